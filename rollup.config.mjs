@@ -6,6 +6,7 @@ import { nodeResolve } from '@rollup/plugin-node-resolve';
 import { dts } from 'rollup-plugin-dts';
 import { embeddedScripts } from './scripts/rollup/embedded-scripts.mjs';
 import { handlebars } from './scripts/rollup/handlebars.mjs';
+import { lazyLibraries } from './scripts/rollup/lazy-libraries.mjs';
 import { licenceFile } from './scripts/rollup/licences.mjs';
 import moduleScripts from './scripts/rollup/module-scripts.mjs';
 import schemas from './scripts/rollup/schemas.mjs';
@@ -57,6 +58,16 @@ const library = {
     nodeResolve({ preferBuiltins: true, exportConditions: ['node'] }),
     shrink(),
     commonjs(),
+    lazyLibraries({
+      csv: ['csv-parse'],
+      diff: ['diff', 'node-diff3'],
+      glob: ['picomatch'],
+      handlebars: ['handlebars'],
+      semver: ['semver'],
+      tar: ['tar', 'minipass', 'minizlib'],
+      toml: ['smol-toml'],
+      'toml-edit': ['toml-eslint-parser', 'eslint-visitor-keys'],
+    }),
     licenceFile('THIRD-PARTY-LICENSES.txt'),
   ],
 };

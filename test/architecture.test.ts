@@ -53,7 +53,6 @@ const ALLOWED = {
     ...BASE,
     'support/syntax',
     'support/disk/watch.ts',
-    'support/disk/store-folder.ts',
     'support/disk/own-package.ts',
     'model',
     'compiler',
@@ -121,10 +120,7 @@ describe.each([
 });
 
 it('nothing opens a socket, or loads code in a way that these rules would not see', () => {
-  expect(importersOf(/^(node:)?(net|tls|dgram|dns(\/promises)?|http[s2]?|module|vm|async_hooks)$|^#/)).toEqual([
-    // Only to turn Node's compile cache on.
-    'support/disk/store-folder.ts',
-  ]);
+  expect(importersOf(/^(node:)?(net|tls|dgram|dns(\/promises)?|http[s2]?|module|vm|async_hooks)$|^#/)).toEqual([]);
   const BYPASS = /^(globalThis\.)?(fetch|WebSocket|require|eval|Function|process\.(getBuiltinModule|binding))$/;
   const isBypass = (node) =>
     ts.isCallOrNewExpression(node) &&

@@ -9,9 +9,11 @@ export const handlebars = () => ({
   transform(code, id) {
     if (!id.endsWith('.hbs')) return null;
     const spec = Handlebars.precompile(code.replaceAll('\r\n', '\n'), { noEscape: true, strict: true });
-    return {
-      code: `import Handlebars from 'handlebars/runtime.js';\nexport default Handlebars.template(${spec});`,
-      map: null,
-    };
+    const lines = [
+      "import Handlebars from 'handlebars/runtime.js';",
+      'let render;',
+      `export default (data) => (render ??= Handlebars.template(${spec}))(data);`,
+    ];
+    return { code: lines.join('\n'), map: null };
   },
 });

@@ -2,8 +2,7 @@
 import * as v from 'valibot';
 import { attempt, diagnosticsOf, reasonOf } from '../support/base/diagnostics.ts';
 import { buildId } from '../support/disk/own-package.ts';
-import { recall, remember } from '../support/disk/store.ts';
-import { storeFolder } from '../support/disk/store-folder.ts';
+import { recall, remember, storeFolder } from '../support/disk/store.ts';
 import { type CompiledRoot, compileRoot } from './compile.ts';
 import { ITEM_MANIFESTS, type Manifests } from './manifests.ts';
 import { degraded, type Root, type Warn } from './roots.ts';

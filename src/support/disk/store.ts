@@ -3,18 +3,24 @@
 
 import { hash, randomUUID } from 'node:crypto';
 import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 import { attempt } from '../base/diagnostics.ts';
 import { sha256 } from '../base/files.ts';
 import { exists, readFileIfThere } from './files.ts';
 import { remove } from './move.ts';
-import { storeFolder } from './store-folder.ts';
 
 /** What has been worked out from what: a version from a range, a commit from a branch, and so on. */
 export type StoreIndex = 'npm' | 'git-refs' | 'catalog' | 'readings' | 'builds' | 'build-links' | 'warnings';
 
 const DIGEST_LENGTH = 64;
+
+export function storeFolder(): string {
+  const { XDG_CACHE_HOME, LOCALAPPDATA } = process.env;
+  const caches = XDG_CACHE_HOME || (process.platform === 'win32' && LOCALAPPDATA) || join(homedir(), '.cache');
+  return join(caches, 'frostpack');
+}
 
 const entryPath = (section: string, key: string): string => join(storeFolder(), section, sha256(key));
 

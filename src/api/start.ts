@@ -1,1 +1,0 @@
-export { useCompileCache } from '../support/disk/store-folder.ts';
