@@ -149,7 +149,7 @@ export function renameNotices({ renames, leftOut }: Program, before: Renames | u
       own(own(before, code), key) || absent.has(name) ? [] : `${key.replace(':', ' ')} of ${code} → ${name}`,
     ),
   );
-  return fresh.length > 0 ? [problem('RENAMED', `Renamed, because the name was taken: ${fresh.join(', ')}.`)] : [];
+  return fresh.length > 0 ? [problem('RENAMED', `Renamed, because the name was taken: ${shortList(fresh)}.`)] : [];
 }
 
 /** The files of a folder that are not read because git ignores them. */

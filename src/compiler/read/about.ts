@@ -61,19 +61,25 @@ const EXAMPLES: Record<AboutKey, string> = {
   license: 'MIT',
 };
 
-/** Each key from the first manifest that has a usable value for it. */
-function aboutIn(manifests: unknown[]): About {
-  const first = <Key extends AboutKey>(key: Key): v.InferOutput<(typeof aboutEntries)[Key]> | undefined => {
-    const stated = manifests.map((data) => valueAt(data, [key])).filter((value) => value !== undefined);
-    return stated.map((value) => v.safeParse(aboutEntries[key], value)).find((result) => result.success)?.output;
-  };
-  return {
-    author: first('author'),
-    repository: first('repository'),
-    homepage: first('homepage'),
-    license: first('license'),
-  };
+/** A key's value from the first manifest that has a usable one. */
+function firstUsable<Key extends AboutKey>(
+  key: Key,
+  manifests: unknown[],
+): v.InferOutput<(typeof aboutEntries)[Key]> | undefined {
+  for (const data of manifests) {
+    const value = valueAt(data, [key]);
+    const result = value === undefined ? undefined : v.safeParse(aboutEntries[key], value);
+    if (result?.success) return result.output;
+  }
+  return undefined;
 }
+
+const aboutIn = (manifests: unknown[]): About => ({
+  author: firstUsable('author', manifests),
+  repository: firstUsable('repository', manifests),
+  homepage: firstUsable('homepage', manifests),
+  license: firstUsable('license', manifests),
+});
 
 /** Warns of a descriptor's value that a release cannot carry. */
 export function checkAbout(document: Document, key: string, report: Diagnostic[]): void {
@@ -120,14 +126,14 @@ export function readAbout(
     .flatMap((names) => nearest(tree, folder, names) ?? [])
     .toSorted((a, b) => a.up - b.up)
     .map(({ path, up }) => ({ up, data: (path.endsWith('.json') ? peekJson : peekYaml)(textIn(tree, path)) }));
-  const statedBy = (found: typeof manifests): About => aboutIn([descriptor, listing, ...found.map(({ data }) => data)]);
+  const statements = (found: typeof manifests): unknown[] => [descriptor, listing, ...found.map(({ data }) => data)];
   // A module with a licence file of its own is not under the licence of the repository around it.
   const licensedAt = nearest(tree, folder, LICENCE_NAMES)?.up ?? Number.POSITIVE_INFINITY;
   const readme = nearestFile(tree, folder, README_NAMES);
   return {
-    ...statedBy(manifests),
+    ...aboutIn(statements(manifests)),
     ...readOwnManifests(tree, { folder, listing }),
-    license: statedBy(manifests.filter(({ up }) => up <= licensedAt)).license,
+    license: firstUsable('license', statements(manifests.filter(({ up }) => up <= licensedAt))),
     readme: readme && attempt(() => decode('', readme, []).file),
   };
 }

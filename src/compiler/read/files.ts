@@ -11,6 +11,7 @@ import { isLitter } from '../../support/base/litter.ts';
 import {
   ancestorsOf,
   folderOf,
+  holderOf,
   isAsset,
   isInside,
   isLicence,
@@ -85,11 +86,11 @@ export function shippingRule(
   const inner = (treePath: string): string => (isInside(treePath, folder) ? relativeTo(treePath, folder) : treePath);
   const outputs = [...outputFolders(tree, folder)].filter((each) => isInside(each, folder) && each !== folder);
   // A repository whose root is a skill may hold a trial install, which is not shipped.
-  const isTrial = (path: string): boolean =>
-    isPresent(tree, joinPath(folder, LOCK_FILE)) && ([LOCK_FILE, MANIFEST_FILE].includes(path) || isManaged(path));
+  const hasLock = isPresent(tree, joinPath(folder, LOCK_FILE));
+  const isTrial = (path: string): boolean => hasLock && ([LOCK_FILE, MANIFEST_FILE].includes(path) || isManaged(path));
   const visible = pathsBelow(tree, folder).filter((path) => isSkillEntry(path) && !isHidden(inner(path)));
   const skills = new Set(plain?.skills ?? skillFolders(visible));
-  const isInSkill = (treePath: string): boolean => [...ancestorsOf(treePath), ''].some((above) => skills.has(above));
+  const isInSkill = (treePath: string): boolean => holderOf(treePath, skills) !== undefined;
   const held = components.map(({ path }) => path);
   const rules = components.flatMap(({ kind, path }) => (kind === 'rule' ? path : []));
   const reached = plain && new Set([...plainFiles(tree, root, plain, rules).all, ...held]);

@@ -1,7 +1,7 @@
 // Guesses from a source's paths alone which files will be read, so that they can be fetched in one request.
 
 import { isSkillEntry } from '../../model/items.ts';
-import { ancestorsOf, folderOf, nameOf } from '../../support/base/paths.ts';
+import { folderOf, holderOf, nameOf } from '../../support/base/paths.ts';
 
 const MEDIA = /\.(png|jpe?g|gif|webp|avif|ico|svg|mp[34]|mov|webm|wav|pdf|zip|ttf|otf|woff2?)$/i;
 
@@ -15,15 +15,13 @@ const FEW_FILES = 200;
 /** With `select`, only the definitions and the selected skills. Otherwise all but the media outside skills. */
 export function likelyFiles(paths: string[], select: string[] | undefined): string[] {
   const skills = new Set(paths.filter(isSkillEntry).map(folderOf));
-  const isInSkill = (path: string, isTaken: (folder: string) => boolean): boolean =>
-    [...ancestorsOf(path), ''].some((folder) => skills.has(folder) && isTaken(folder));
-  if (!select) return paths.filter((path) => !MEDIA.test(path) || isInSkill(path, () => true));
-  const isSelected = (folder: string): boolean => folder === '' || select.includes(nameOf(folder));
+  if (!select) return paths.filter((path) => !MEDIA.test(path) || holderOf(path, skills) !== undefined);
+  const selected = new Set([...skills].filter((folder) => folder === '' || select.includes(nameOf(folder))));
   return paths.filter(
     (path) =>
       isSkillEntry(path) ||
       ((paths.length <= FEW_FILES || !path.includes('/')) && !MEDIA.test(path)) ||
-      isInSkill(path, isSelected) ||
-      (DEFINITION.test(path) && !isInSkill(path, () => true)),
+      holderOf(path, selected) !== undefined ||
+      (holderOf(path, skills) === undefined && DEFINITION.test(path)),
   );
 }

@@ -1,6 +1,6 @@
 // Moves git's objects: from a repository into the store, and from the store into memory.
 
-import { hash } from 'node:crypto';
+import { createHash } from 'node:crypto';
 import { formatSpec, type GitSpec } from '../../model/spec.ts';
 import { once } from '../../support/base/collections.ts';
 import { fail } from '../../support/base/diagnostics.ts';
@@ -106,7 +106,10 @@ export function openRepository({ spec, sample, objects }: Opening, fetch: Fetch,
 }
 
 const idOf = (bytes: Buffer, like: string): string =>
-  hash(like.length === 64 ? 'sha256' : 'sha1', Buffer.concat([Buffer.from(`blob ${bytes.length}\0`), bytes]), 'hex');
+  createHash(like.length === 64 ? 'sha256' : 'sha1')
+    .update(`blob ${bytes.length}\0`)
+    .update(bytes)
+    .digest('hex');
 
 /**
  * Reads those of the blobs that the store has and that match their ids. They come straight from git's objects, since a

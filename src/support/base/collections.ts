@@ -6,7 +6,7 @@ export const sortedEntries = <T>(entries: Iterable<readonly [string, T]>): (read
 
 export const unique = <T>(values: Iterable<T>): T[] => [...new Set(values)];
 
-export const sortedUnique = (names: Iterable<string>): string[] => unique(names).sort(compare);
+export const sortedUnique = (names: Iterable<string>): string[] => unique(names).sort();
 
 export function groupBy<T>(values: Iterable<T>, keyOf: (value: T) => string): Map<string, T[]> {
   const groups = new Map<string, T[]>();
@@ -89,7 +89,9 @@ export function mapTexts(data: unknown, change: (text: string) => string): unkno
 export function perObject<Key extends object, T>(compute: (key: Key) => T): (key: Key) => T {
   const known = new WeakMap<Key, T>();
   return (key) => {
-    const value = known.get(key) ?? compute(key);
+    const cached = known.get(key);
+    if (cached !== undefined) return cached;
+    const value = compute(key);
     known.set(key, value);
     return value;
   };

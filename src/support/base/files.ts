@@ -22,7 +22,16 @@ export const sha256 = (data: Buffer | string): string => hash('sha256', data, 'h
 
 export const hashOf: (file: File) => string = perFile((file) => sha256(file.bytes));
 
-export const textOf: (file: File) => string = perFile((file) => file.text ?? file.bytes.toString('utf8'));
+const texts = new WeakMap<File, string>();
+
+/** Records the text of a file whose bytes the caller has just decoded, so that `textOf` need not do so again. */
+export function knowText(file: File, text: string): string {
+  texts.set(file, text);
+  return text;
+}
+
+export const textOf = (file: File): string =>
+  file.text ?? texts.get(file) ?? knowText(file, file.bytes.toString('utf8'));
 
 /** One character for each byte. Much quicker to make and to search than `textOf`, and as good for finding ASCII. */
 export const bytesAsText = (file: File): string => file.bytes.toString('latin1');

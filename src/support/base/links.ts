@@ -1,6 +1,6 @@
 // Follows the links in a tree that is not on disk, to the same files that a folder on disk would give.
 
-import { groupBy, sortedUnique } from './collections.ts';
+import { groupBy, sortedUnique, unique } from './collections.ts';
 import { fail } from './diagnostics.ts';
 import type { File } from './files.ts';
 import { inMib, LIMITS, TOO_DEEP } from './limits.ts';
@@ -21,14 +21,15 @@ const MOST_LINKS = 40;
 
 /** Refuses a source that has a path, or a link's target, with more folders than the limit. */
 export function checkPathDepth(path: string, label: string): void {
-  if (path.split('/').length > LIMITS.nesting + 1)
+  if (path.length > LIMITS.nesting && path.split('/').length > LIMITS.nesting + 1)
     fail('LIMIT_EXCEEDED', `In ${label}, the path that starts with ${path.slice(0, 60)} ${TOO_DEEP}.`, { file: label });
 }
 
 /** Lists `folder` of a tree. Its links may lead anywhere in the whole tree. */
 export function listThroughLinks(entries: Map<string, TreeEntry>, folder: string, label: string): LinkedListing {
   for (const path of entries.keys()) checkPathDepth(path, label);
-  const children = groupBy(sortedUnique([...entries.keys()].flatMap((path) => [path, ...ancestorsOf(path)])), folderOf);
+  const parents = unique(Array.from(entries.keys(), folderOf)).filter(Boolean);
+  const children = groupBy(sortedUnique([...entries.keys(), ...parents, ...parents.flatMap(ancestorsOf)]), folderOf);
 
   /** Where a path leads from a real folder. Undefined if that is nowhere in the tree. */
   const follow = (from: string, path: string): { place: string; links: number } | undefined => {

@@ -3,11 +3,12 @@ import { append, groupBy, unique } from './collections.ts';
 
 export const folderOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf('/')));
 export const nameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
-export const topOf = (path: string): string => path.split('/', 1)[0] ?? path;
+export const topOf = (path: string): string => (path.includes('/') ? path.slice(0, path.indexOf('/')) : path);
 export const stemOf = (path: string): string => nameOf(path).replace(/(?<=.)\.[^.]*$/, '');
 export const extensionOf = (path: string): string => nameOf(path).slice(stemOf(path).length + 1);
 export const joinPath = (...parts: string[]): string => parts.filter(Boolean).join('/');
-export const isInside = (path: string, folder: string): boolean => folder === '' || path.startsWith(`${folder}/`);
+export const isInside = (path: string, folder: string): boolean =>
+  folder === '' || (path[folder.length] === '/' && path.startsWith(folder));
 export const isWithin = (path: string, folder: string): boolean => path === folder || isInside(path, folder);
 export const relativeTo = (path: string, folder: string): string => (folder ? path.slice(folder.length + 1) : path);
 export const toPosix = (path: string): string => path.replaceAll('\\', '/');
@@ -24,6 +25,13 @@ export function ancestorsOf(path: string): string[] {
   const folders: string[] = [];
   for (let folder = folderOf(path); folder; folder = folderOf(folder)) folders.push(folder);
   return folders;
+}
+
+/** The nearest of `folders` that holds `path`. The root counts if it is among them. */
+export function holderOf(path: string, folders: Pick<Set<string>, 'has'>): string | undefined {
+  let folder = folderOf(path);
+  while (folder !== '' && !folders.has(folder)) folder = folderOf(folder);
+  return folders.has(folder) ? folder : undefined;
 }
 
 /** `path` seen from `folder`, with `.` and `..` worked out; undefined if it climbs above the root. */

@@ -39,7 +39,7 @@ export function lineIndex(text: string): (offset: number) => number {
 }
 
 /** The 1-based line that holds `offset`. For many offsets in one text, use `lineIndex`. */
-export const lineAt = (text: string, offset: number): number => lineIndex(text)(offset);
+export const lineAt = (text: string, offset: number): number => lineStarts(text.slice(0, Math.max(0, offset))).length;
 
 /** The candidate most like `word`, if one is near enough to be what was meant. */
 export function nearest(

@@ -3,22 +3,26 @@
 import { isUtf8 } from 'node:buffer';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { type Diagnostic, locate, problem, type SourceFile } from '../base/diagnostics.ts';
-import { type File, perFile, textFile, textOf } from '../base/files.ts';
+import { type File, knowText, perFile, textFile, textOf } from '../base/files.ts';
 import { isPrompt } from '../base/paths.ts';
 import { lineAt } from '../base/text.ts';
 
 /** A lone CR ends a line only in a file that has no LF. */
-const withLfLineEnds = (text: string): string => text.replace(text.includes('\n') ? /(?<!\r)\r+\n/g : /\r/g, '\n');
+const withLfLineEnds = (text: string): string =>
+  text.includes('\r') ? text.replace(text.includes('\n') ? /(?<!\r)\r+\n/g : /\r/g, '\n') : text;
 
 /** The file as text, and where its first bad byte is in that text, or -1. */
 const decoded = perFile((file): { file: File; fault: number } => {
   const { bytes, executable } = file;
-  const text = withLfLineEnds(legacyHookDecode(bytes, 'utf-8').replace(/^\uFEFF+/, ''));
+  const written = legacyHookDecode(bytes, 'utf-8');
+  const text = withLfLineEnds(written.replace(/^\uFEFF+/, ''));
   // U+FFFD stands for a bad byte, unless the author wrote it. A NUL at the start is UTF-16 that lacks its mark.
   const fault = text.search(isUtf8(bytes) ? /^.?\0/s : /\uFFFD/);
   if (fault !== -1 || text.includes('\0')) return { file: { bytes, executable, text }, fault };
-  const clean = textFile(text, executable);
-  return { file: clean.bytes.equals(bytes) ? file : clean, fault };
+  const isUnchanged = text === written && isUtf8(bytes) && Buffer.byteLength(text) === bytes.length;
+  const clean = isUnchanged ? file : textFile(text, executable);
+  knowText(clean, text);
+  return { file: clean, fault };
 });
 
 /**

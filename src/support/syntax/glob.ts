@@ -29,6 +29,7 @@ export function splitGlobs(list: string): string[] {
 
 /** Tests whether a path is one that these globs name, or lies in a folder that they name. Without `dot`, `*` skips hidden names. */
 export function globMatcher(globs: string[], { dot = true } = {}): (path: string) => boolean {
+  if (globs.length === 0) return () => false;
   for (const glob of globs)
     if (!isShallowGlob(glob)) fail('LIMIT_EXCEEDED', `The glob that starts with ${glob.slice(0, 20)} ${TOO_DEEP}.`);
   const tidy = globs.map((glob) => glob.replace(/^\.\/|\/+$/g, '') || '**');

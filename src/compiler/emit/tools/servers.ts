@@ -167,6 +167,12 @@ function piecesFor(server: Server, { tool, place, path }: Destination<'servers'>
   return [entry, ...lost];
 }
 
+const starterPiece = (): Piece => ({
+  path: `${BMAD}/${STARTER}`,
+  file: textFile(renderStarter({})),
+  from: 'The starter of servers',
+});
+
 export function serverPieces(setup: Setup): Piece[] {
   const { servers, tools, scope } = setup;
   const names = servers.map(nameOfServer);
@@ -178,9 +184,8 @@ export function serverPieces(setup: Setup): Piece[] {
       place?.form === 'claude' &&
       fileInUse(place.project, setup) !== place.project,
   );
-  const starter = { path: `${BMAD}/${STARTER}`, file: textFile(renderStarter({})), from: 'The starter of servers' };
   return [
-    ...(servers.some(({ connection }) => isLocalServer(connection)) ? [starter] : []),
+    ...(servers.some(({ connection }) => isLocalServer(connection)) ? [starterPiece()] : []),
     ...destinationsOf(setup, 'servers').flatMap((destination) =>
       servers.flatMap((server) => piecesFor(server, destination, setup)),
     ),

@@ -95,7 +95,8 @@ export function bmodClaims(tree: SourceTree, skills: string[]): Claim[] {
     tomlOf(skill) === undefined
       ? textIn(tree, joinPath(skill, 'bmod.toml')).includes('[bmod')
       : isRecord(valueAt(tomlOf(skill), ['bmod']));
-  return skills.filter(isRecordSkill).map((record) => {
+  const withToml = skills.filter((skill) => tree.files.has(joinPath(skill, 'bmod.toml')));
+  return withToml.filter(isRecordSkill).map((record) => {
     const listed = [valueAt(tomlOf(record), ['bmod', 'skills'])].flat();
     const isMember = (skill: string): boolean =>
       skill === record || listed.includes(nameOf(skill)) || textAt(tomlOf(skill), 'skill', 'bmod') === nameOf(record);

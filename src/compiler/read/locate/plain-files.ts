@@ -6,9 +6,9 @@ import { isSkillEntry } from '../../../model/items.ts';
 import { once, unique } from '../../../support/base/collections.ts';
 import { isLitter } from '../../../support/base/litter.ts';
 import {
-  ancestorsOf,
   filesByFolder,
   folderOf,
+  holderOf,
   isCode,
   isInside,
   isPrompt,
@@ -167,8 +167,7 @@ export function plainFiles(
 ): PlainFiles {
   const below = filesByFolder(pathsBelow(tree, root.folder).filter((path) => !isLitter(path)));
   const skillSet = new Set(skills);
-  const skillOf = (path: string): string | undefined =>
-    [...ancestorsOf(path), ''].find((folder) => skillSet.has(folder));
+  const skillOf = (path: string): string | undefined => holderOf(path, skillSet);
   const search: ReferenceSearch = { tree, root, below, skillOf };
   const neighboursOf = neighbourFinder(below, skills);
   const textAt = expandedTexts(tree);
@@ -195,7 +194,7 @@ export function plainFiles(
       isTopScript || (isProgram && skill === undefined && root.isClaudePlugin)
         ? topFoldersNamedBy(path, text, search)
         : [],
-      WHOLE_PACKAGE.test(text) ? ownCode() : [],
+      text.includes('PLUGIN_ROOT') && WHOLE_PACKAGE.test(text) ? ownCode() : [],
     ].flat();
   };
 

@@ -3,7 +3,7 @@
 import { CONTEXT_FILES } from '../../../model/layout.ts';
 import { groupBy, unique } from '../../../support/base/collections.ts';
 import { type Diagnostic, problem } from '../../../support/base/diagnostics.ts';
-import { ancestorsOf, isInside, isWithin, joinPath, nameOf, relativeTo, topOf } from '../../../support/base/paths.ts';
+import { holderOf, isInside, isWithin, joinPath, nameOf, relativeTo, topOf } from '../../../support/base/paths.ts';
 import { foldersOf, type SourceTree } from '../../../support/base/source-tree.ts';
 import { count } from '../../../support/base/text.ts';
 import { hasTopKey } from '../../../support/syntax/yaml.ts';
@@ -24,7 +24,7 @@ const ITEM_FILE =
 /** Agents, commands, tasks and workflows that are no part of a skill. `docs` often has pages about them. */
 function looseItems(paths: string[], skills: string[]): string[] {
   const skillSet = new Set(skills);
-  const isInSkill = (path: string): boolean => [...ancestorsOf(path), ''].some((folder) => skillSet.has(folder));
+  const isInSkill = (path: string): boolean => holderOf(path, skillSet) !== undefined;
   return paths.filter(
     (path) => ITEM_FILE.test(path) && !isReadme(path) && !/(^|\/)docs?\//.test(path) && !isInSkill(path),
   );
@@ -128,7 +128,8 @@ export function findRoots(index: SourceIndex, report: Diagnostic[]): ModuleRoot[
 }
 
 function reportStrays(tree: SourceTree, roots: ModuleRoot[], entries: string[], report: Diagnostic[]): void {
-  const isInModule = (path: string): boolean => roots.some(({ folder }) => isInside(path, folder));
+  const folders = new Set(roots.map(({ folder }) => folder));
+  const isInModule = (path: string): boolean => holderOf(path, folders) !== undefined;
   // A stray with the name of a module's item is a copy of it, or its version for another tool.
   const tailOf = (path: string): string => path.split('/').slice(-2).join('/');
   const taken = new Set(entries.filter(isInModule).map(tailOf));

@@ -49,6 +49,8 @@ const SKILL_COLUMN = /^skills?$/i;
 
 /** The names in each table's column "Skill". An agent offers those skills, so they have to exist. */
 function tabledNames(text: string, isAgent: boolean): Mention[] {
+  // Finding tables is slow, and most texts have no such column.
+  if (!/\|[\s`*]*skill/i.test(text)) return [];
   return tablesWith(SKILL_COLUMN, text).flatMap(({ titles, rows, isFenced }) => {
     const column = titles.findIndex((title) => SKILL_COLUMN.test(title));
     return rows.flatMap(({ cells, line }): Mention[] => {

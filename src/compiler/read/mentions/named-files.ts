@@ -4,7 +4,7 @@
 import { isSkillEntry } from '../../../model/items.ts';
 import { BMAD } from '../../../model/layout.ts';
 import type { Mention } from '../../../model/module.ts';
-import { groupBy, unique } from '../../../support/base/collections.ts';
+import { groupBy, memoize, once, sortedUnique, unique } from '../../../support/base/collections.ts';
 import { textOf } from '../../../support/base/files.ts';
 import { ancestorsOf, filesByFolder, folderOf, isCode, isInside, nameOf, topOf } from '../../../support/base/paths.ts';
 import { lineIndex } from '../../../support/base/text.ts';
@@ -12,8 +12,10 @@ import type { Draft } from '../draft.ts';
 import { isHidden, isReadme, isSampleFolder } from '../locate/content-paths.ts';
 import { AUTHORING_GUIDE } from './weigh.ts';
 
-/** Starts at an extension, which is rare, and looks back for the rest of the path. */
-const FILE_NAME = /\.[a-z]\w*(?![\w/-]|\.\w)(?<=([\w./<>{}$~:-]{3,200}))/g;
+/** A pattern for the names of files with one of these extensions. It starts at the extension, and looks back for the rest. */
+const fileNamePattern = memoize(
+  (extensions: string) => new RegExp(String.raw`\.(?:${extensions})(?![\w/-]|\.\w)(?<=([\w./<>{}$~:-]{3,200}))`, 'g'),
+);
 const FOLDER_IN_CODE_SPAN = /`([\w./-]+)\/`/g;
 /** A path that leads somewhere by itself, or an address. */
 const EXPLICIT = /^[/~]|\.\.\/|:\/\/|PLUGIN_ROOT|SKILL_DIR/;
@@ -43,14 +45,16 @@ const isSample = (path: string): boolean => path.split('/').some((name) => name 
  * material. Prompts and scripts name such files in too many ways to follow, so one of them brings the others.
  */
 export function materialFinder(paths: string[]): (path: string) => string[] {
-  const isMaterial = ([top, files]: [string, string[]]): boolean =>
+  const isMaterial = (top: string, files: string[]): boolean =>
     !isHidden(top) &&
     !NOT_MATERIAL.includes(top) &&
     files.length <= MOST_MATERIAL &&
     !files.some((path) => isSkillEntry(path) || COMPILED.test(path));
-  const nested = paths.filter((path) => path.includes('/') && !isSample(path));
-  const byTop = new Map([...groupBy(nested, topOf)].filter(isMaterial));
-  return (path) => byTop.get(topOf(path)) ?? [];
+  const materialIn = memoize((top: string) => {
+    const files = paths.filter((path) => top !== '' && isInside(path, top) && !isSample(path));
+    return isMaterial(top, files) ? files : [];
+  });
+  return (path) => materialIn(topOf(path));
 }
 
 /** Documentation names all parts of its repository, and a guide to writing plugins names those of the user's plugin. */
@@ -69,11 +73,13 @@ export interface NamedFiles {
  * package's files, from its top, so that the result does not depend on what is selected.
  */
 export function namedFileFinder(paths: string[]): (from: string, text: string) => NamedFiles[] {
-  const [files, below] = [new Set(paths), filesByFolder(paths)];
+  const below = once(() => filesByFolder(paths));
   const skills = new Set(paths.filter(isSkillEntry).map(folderOf));
   const skillOf = (path: string): string | undefined => ancestorsOf(path).find((folder) => skills.has(folder));
   const byName = groupBy(paths, nameOf);
   const materialAround = materialFinder(paths);
+  const extensions = sortedUnique(Array.from(byName.keys(), (name) => /\.([a-z]\w*)$/.exec(name)?.[1] ?? 'md'));
+  const fileNames = fileNamePattern(extensions.join('|'));
 
   /** The file at that path from the top, or else the only one whose path ends so, if that lies outside the skills. */
   const fileMeantBy = (written: string, from: string): string | undefined => {
@@ -81,7 +87,7 @@ export function namedFileFinder(paths: string[]): (from: string, text: string) =
     const fitting = (byName.get(nameOf(tail)) ?? []).filter((path) => `/${path}`.endsWith(`/${tail}`));
     const skill = skillOf(from);
     if (skill !== undefined && fitting.some((path) => isInside(path, skill))) return undefined;
-    if (tail.includes('/') && files.has(tail)) return tail;
+    if (tail.includes('/') && fitting.includes(tail)) return tail;
     const [only] = fitting;
     const isSpecific = only !== undefined && fitting.length === 1 && !COMMON_NAME.test(nameOf(tail));
     // A source file of a program is only meant if its folder is given, since many programs have one of that name.
@@ -99,7 +105,7 @@ export function namedFileFinder(paths: string[]): (from: string, text: string) =
       (namesRoot || !isHidden(path) || isCode(path) || /^\.((?!github).*\.md$|\w+-plugin\/)/.test(path));
     // An installer's script names every item, and needs none.
     const isInItems = (path: string): boolean => skillOf(path) !== undefined || NOT_MATERIAL.includes(topOf(path));
-    const named = Array.from(text.matchAll(FILE_NAME)).flatMap(({ 1: written = '', index: offset }) => {
+    const named = Array.from(text.matchAll(fileNames)).flatMap(({ 1: written = '', index: offset }) => {
       const path = byName.has(nameOf(written)) && !EXPLICIT.test(written) ? fileMeantBy(written, from) : undefined;
       return path && path !== from && isOwn(path) && !(isOwnScript && isInItems(path))
         ? { written, offset, targets: unique([path, ...materialAround(path)]) }
@@ -107,7 +113,7 @@ export function namedFileFinder(paths: string[]): (from: string, text: string) =
     });
     const folders = Array.from(namesRoot ? text.matchAll(FOLDER_IN_CODE_SPAN) : []).flatMap(
       ({ 1: path = '', index }) => {
-        const targets = below.get(path) ?? [];
+        const targets = below().get(path) ?? [];
         const isTaken = targets.length > 0 && isOwn(path) && !targets.some(isSkillEntry);
         return isTaken ? { written: `${path}/`, offset: index, targets } : [];
       },

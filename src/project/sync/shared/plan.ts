@@ -198,9 +198,10 @@ export function sharedProblems(place: SharedPlace): FileProblem[] {
 export function userFilesIn(place: SharedPlace): string[] {
   return tellingFiles([...place.sharedFiles]).filter((path) => {
     const found = foundAt(place, path);
+    if (found.kind === 'free') return false;
     const text = textIn(found);
     const shared = sharedText(path, text);
-    if (found.kind === 'free' || obstacleIn(found, shared)) return found.kind !== 'free';
+    if (obstacleIn(found, shared)) return true;
     if (
       path !== 'AGENTS.md' &&
       (found.real === foundAt(place, 'AGENTS.md').real || /^@(\.\.?\/)?AGENTS\.md\s*$/m.test(text ?? ''))
