@@ -12,6 +12,7 @@ import moduleScripts from './scripts/rollup/module-scripts.mjs';
 import schemas from './scripts/rollup/schemas.mjs';
 import { shrink } from './scripts/rollup/shrink.mjs';
 import { typescript } from './scripts/rollup/typescript.mjs';
+import { portableYaml } from './scripts/rollup/yaml.mjs';
 
 const LIB = 'dist/lib';
 
@@ -55,6 +56,7 @@ const library = {
     handlebars(),
     embeddedScripts(),
     json(),
+    portableYaml(),
     nodeResolve({ preferBuiltins: true, exportConditions: ['node'] }),
     shrink(),
     commonjs(),
