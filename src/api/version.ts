@@ -5,7 +5,7 @@ import { basename, dirname, resolve } from 'node:path';
 import { editFiles } from '../author/user-files.ts';
 import { createHost } from '../compiler/host.ts';
 import { documentIn } from '../compiler/read/formats/manifests.ts';
-import { npmLockPlaces } from '../compiler/read/versions.ts';
+import { locateVersion, npmLockPlaces } from '../compiler/read/versions.ts';
 import { loadSource } from '../compiler/resolve/load.ts';
 import type { ModuleReading, VersionPlace } from '../model/compilation.ts';
 import { guarded, type ProjectOptions } from '../model/options.ts';
@@ -54,13 +54,17 @@ function chosen(readings: ModuleReading[], wanted: string[] | undefined): Module
 }
 
 /** Fails unless the file then reads as having the new version. */
-function withVersion(file: File | undefined, { path, keys, at, version }: VersionPlace, tree: SourceTree): File {
+function withVersion(file: File | undefined, place: VersionPlace, tree: SourceTree): File {
+  const { path, keys, version } = place;
   const text = file && isUtf8(file.bytes) ? withWordAt(path, file.bytes.toString(), keys, version) : undefined;
   const after = textFile(text ?? '', file?.executable);
   const data = documentIn({ ...tree, files: new Map([[path, after]]) }, path)?.data;
   if (textAt(data, ...keys) === version) return after;
   const hint = 'Save the file as UTF-8 with the version as a plain value, and try again.';
-  return fail('CONFIG_INVALID', 'This version cannot be edited, so nothing was written.', { ...at, hint });
+  return fail('CONFIG_INVALID', 'This version cannot be edited, so nothing was written.', {
+    ...locateVersion(tree, place),
+    hint,
+  });
 }
 
 async function runVersion(options: VersionOptions): Promise<VersionResult> {

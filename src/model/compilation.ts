@@ -1,6 +1,6 @@
 // What each phase of the compiler hands on, and what comes out.
 
-import type { Diagnostic, Location } from '../support/base/diagnostics.ts';
+import type { Diagnostic } from '../support/base/diagnostics.ts';
 import type { SourceTree } from '../support/base/source-tree.ts';
 import type { Catalogue, ConflictOverride, FoundPlugin, Method, PluginConfig, Registry } from './methods.ts';
 import type { Module } from './module.ts';
@@ -42,7 +42,6 @@ export interface VersionPlace {
   path: string;
   keys: (string | number)[];
   version: string;
-  at: Location;
 }
 
 /** The result of reading one module. Its diagnostics are only reported if the module is chosen. */

@@ -1,11 +1,12 @@
 // `check --against`: whether each module's version says what has changed since an earlier release.
 
-import type { Compilation, LoadedSource, ModuleReading } from '../../model/compilation.ts';
+import type { Candidate, Compilation, LoadedSource, ModuleReading } from '../../model/compilation.ts';
 import type { ReleaseChange } from '../../model/results.ts';
 import { unique } from '../../support/base/collections.ts';
 import { type Diagnostic, fail, problem } from '../../support/base/diagnostics.ts';
 import { exactVersion, isInRange, isLater } from '../../support/base/semver.ts';
 import { shortList } from '../../support/base/text.ts';
+import { locateVersion } from '../read/versions.ts';
 import { releaseChanges } from './release-changes.ts';
 
 export interface Comparison {
@@ -21,11 +22,11 @@ function firstBreaking(version: string): string {
 
 function versionProblems(
   earlier: string,
-  { module, versions = [] }: ModuleReading,
+  { module, source, versions: [stated] = [] }: Candidate,
   changes: ReleaseChange[],
 ): Diagnostic[] {
   const [before, now] = [exactVersion(earlier), exactVersion(module.version)];
-  const place = versions[0]?.at ?? { file: module.descriptor?.source };
+  const place = (stated && locateVersion(source.tree, stated)) ?? { file: module.descriptor?.source };
   const breaks = changes.filter(({ isBreaking }) => isBreaking).map(({ action, subject }) => `${subject} is ${action}`);
   // A prerelease promises nothing to the release that it leads to.
   const isUnreleased = before.includes('-') && before.split('-', 1)[0] === now.split('-', 1)[0];
@@ -48,7 +49,10 @@ export function compareReleases(
 ): Comparison {
   const offered = unique([...resolution.named.flatMap(({ modules }) => modules), ...resolution.chosen]);
   const checked = resolution.chosen.filter(({ module }) => rootModules.some(({ code }) => code === module.code));
-  const namesakeOf = ({ module }: ModuleReading, among: ModuleReading[]): ModuleReading | undefined =>
+  const namesakeOf = <Reading extends ModuleReading>(
+    { module }: ModuleReading,
+    among: Reading[],
+  ): Reading | undefined =>
     among.find((each) => each.module.code === module.code || each.aliases?.includes(module.code));
   // A code that comes from a folder's name differs from one copy of a module to the next.
   const isLonePair =

@@ -6,22 +6,21 @@ import type { Module } from '../../model/module.ts';
 import type { Program } from '../../model/program.ts';
 import { holdsPassword, passwordOffsets } from '../../support/base/credentials.ts';
 import { type Diagnostic, problem, type SourceFile } from '../../support/base/diagnostics.ts';
-import { isBinary, textOf } from '../../support/base/files.ts';
+import { isBinary, perFile, textOf } from '../../support/base/files.ts';
 import { joinPath } from '../../support/base/paths.ts';
 import { lineAt } from '../../support/base/text.ts';
 
-/** Reports the first address with a password in a file, without quoting its line. */
-function passwordIn(input: SourceFile): Diagnostic[] {
-  if (!input.file.bytes.includes('://') || isBinary(input.file)) return [];
-  const text = textOf(input.file);
-  const [offset] = passwordOffsets(text);
-  if (offset === undefined) return [];
-  return [
-    problem('SECRET', 'An address on this line holds a password or a token.', {
-      file: input.source,
-      line: lineAt(text, offset),
-    }),
-  ];
+/** The line of the first address with a password in a file. */
+const passwordLine = perFile((file): number | null => {
+  const [offset] = file.bytes.includes('://') && !isBinary(file) ? passwordOffsets(textOf(file)) : [];
+  return offset === undefined ? null : lineAt(textOf(file), offset);
+});
+
+/** Reports that line without quoting it. */
+function passwordIn({ source, file }: SourceFile): Diagnostic[] {
+  const line = passwordLine(file);
+  if (line === null) return [];
+  return [problem('SECRET', 'An address on this line holds a password or a token.', { file: source, line })];
 }
 
 /**

@@ -88,7 +88,7 @@ export function textProblems(program: Program, testOfPrompts = once(() => prompt
     const raw = isPrompt(path) ? bytesAsText(entry.file) : '';
     if (!raw) return [];
     const isPrompted = (): boolean => testOfPrompts()(path);
-    return [...hiddenTextIn(entry, raw), ...homePaths(entry, raw, isPrompted), ...placeholderProblems(entry, raw)];
+    return [...hiddenTextIn(entry), ...homePaths(entry, raw, isPrompted), ...placeholderProblems(entry, raw)];
   });
 }
 

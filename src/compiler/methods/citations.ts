@@ -1,9 +1,9 @@
 // The methods that modules' prompts name, and whether the registry has them.
 
 import type { Registry } from '../../model/methods.ts';
-import type { LinkedFile, Program } from '../../model/program.ts';
+import type { Program } from '../../model/program.ts';
 import { type Diagnostic, locate, problem } from '../../support/base/diagnostics.ts';
-import { bytesAsText, textOf } from '../../support/base/files.ts';
+import { bytesAsText, perFile, textOf } from '../../support/base/files.ts';
 import { isPrompt } from '../../support/base/paths.ts';
 import { lineIndex } from '../../support/base/text.ts';
 import { fencesIn } from '../../support/syntax/fences.ts';
@@ -32,8 +32,8 @@ interface Cited {
   line: number;
 }
 
-function citationsIn(path: string, { file }: LinkedFile): Cited[] {
-  if (!isPrompt(path) || !MAY_CITE.test(bytesAsText(file))) return [];
+const citationsIn = perFile((file): Cited[] => {
+  if (!MAY_CITE.test(bytesAsText(file))) return [];
   const text = textOf(file);
   const lineOf = lineIndex(text);
   // An XML block holds instructions. Any other fenced block is sample code or data.
@@ -42,14 +42,14 @@ function citationsIn(path: string, { file }: LinkedFile): Cited[] {
     .filter(({ index }) => !samples.some(({ start, end }) => start <= index && index < end))
     .map((match) => ({ reference: match.slice(1).join(''), line: lineOf(match.index) }))
     .filter(({ reference }) => !NOT_A_METHOD.test(reference));
-}
+});
 
 /** Plain packages know nothing of methods, so only BMAD modules are looked at. */
 export function deadCitations({ files }: Program, registry: Registry): Diagnostic[] {
   const find = methodFinder(registry.methods);
   const dead = [...files]
-    .filter(([, { module }]) => module.form === undefined)
-    .flatMap(([path, entry]) => citationsIn(path, entry).map((cited) => ({ ...cited, entry })))
+    .filter(([path, { module }]) => module.form === undefined && isPrompt(path))
+    .flatMap(([, entry]) => citationsIn(entry.file).map((cited) => ({ ...cited, entry })))
     .filter(({ reference }) => !find(reference));
   return dead.map(({ reference, line, entry }) => {
     const { message, hint } = whyUnknown(registry, reference);

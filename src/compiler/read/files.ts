@@ -5,7 +5,7 @@ import { LOCK_FILE, MANIFEST_FILE } from '../../model/layout.ts';
 import type { Component, Module } from '../../model/module.ts';
 import { isManaged } from '../../model/tools/tools.ts';
 import type { Code } from '../../support/base/codes.ts';
-import { sortedEntries } from '../../support/base/collections.ts';
+import { memoize, sortedEntries } from '../../support/base/collections.ts';
 import { attempt, type Diagnostic, problem } from '../../support/base/diagnostics.ts';
 import { isLitter } from '../../support/base/litter.ts';
 import {
@@ -100,12 +100,12 @@ export function shippingRule(
     descriptor: root.descriptor && inner(root.descriptor),
     isHeld: (path) => isInSkill(joinPath(folder, path)) || held.includes(joinPath(folder, path)) || isIncluded(path),
   });
-  return (treePath) => {
+  return memoize((treePath) => {
     if (outputs.some((each) => isInside(treePath, each)) || isTrial(inner(treePath))) return 'frostpack wrote it';
     if (!reached) return bmadRule(inner(treePath));
     const isShipped = reached.has(treePath) || isInSkill(treePath) || isNotice(inner(treePath));
     return isShipped ? undefined : UNREACHED;
-  };
+  });
 }
 
 export type FileDraft = Pick<Draft, 'files' | 'readErrors'> & Pick<Module, 'omitted'>;

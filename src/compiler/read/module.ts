@@ -270,7 +270,7 @@ export function readModule(given: SourceIndex, root: ModuleRoot, roots: ModuleRo
   };
   module.formerNames = formerNamesOf(renames, module, report);
   const versions = versionPlaces(given.tree, root, roots, module.version);
-  append(report, versionMismatches(versions, module.version));
+  append(report, versionMismatches(given.tree, versions, module.version));
   const readErrors = [
     ...manifestFaults(index, root, installedPathOf),
     ...manifests.flatMap((manifest) => manifest.readErrors ?? []),

@@ -2,7 +2,7 @@
 
 import type { VersionPlace } from '../../model/compilation.ts';
 import { unique } from '../../support/base/collections.ts';
-import { type Diagnostic, locate, problem } from '../../support/base/diagnostics.ts';
+import { type Diagnostic, type Location, locate, problem } from '../../support/base/diagnostics.ts';
 import { ancestorsOf, folderOf, joinPath, nameOf, resolvePath } from '../../support/base/paths.ts';
 import type { SourceTree } from '../../support/base/source-tree.ts';
 import type { KeyPath } from '../../support/syntax/document.ts';
@@ -25,9 +25,7 @@ function placesIn(tree: SourceTree, path: string, keyPaths: KeyPath[] = [['versi
   const document = documentIn(tree, path);
   return keyPaths.flatMap((keys) => {
     const version = textAt(document?.data, ...keys);
-    return document && version
-      ? { path, keys: [...keys], version, at: locate(document.input, document.lineOf(keys)) }
-      : [];
+    return version ? { path, keys: [...keys], version } : [];
   });
 }
 
@@ -83,14 +81,20 @@ export const npmLockPlaces = (tree: SourceTree, places: VersionPlace[]): Version
 
 const withoutBuild = (version: string): string => version.replace(/\+.*/, '');
 
-export function versionMismatches(places: VersionPlace[], version: string): Diagnostic[] {
+/** Where a message about a place points. */
+export function locateVersion(tree: SourceTree, { path, keys }: VersionPlace): Location | undefined {
+  const document = documentIn(tree, path);
+  return document && locate(document.input, document.lineOf(keys));
+}
+
+export function versionMismatches(tree: SourceTree, places: VersionPlace[], version: string): Diagnostic[] {
   // No place has the module's version if its descriptor cannot be read, which is reported by itself.
   const source = places.find((place) => place.version === version)?.path;
   return places
     .filter((place) => source !== undefined && withoutBuild(place.version) !== withoutBuild(version))
     .map((place) =>
       problem('VERSION_MISMATCH', `This says ${place.version}, but ${source} has the version ${version}.`, {
-        ...place.at,
+        ...locateVersion(tree, place),
         hint: `To set them all: frostpack version ${version}`,
       }),
     );

@@ -51,13 +51,8 @@ export async function publishedVersions(name: string, host: Host): Promise<strin
     : npmFailure(`npm could not list the versions of ${name}`, complaint);
 }
 
-/** Downloads a package with `npm pack`. Returns its archive, and a map from each deprecated version to the reason. npm passes over a version younger than `ageMs`. */
-async function download(
-  wanted: string,
-  ageMs: number,
-  fetch: Fetch,
-  host: Host,
-): Promise<[Buffer, Map<string, string>]> {
+/** Downloads a package with `npm pack`. npm passes over a version younger than `ageMs`. */
+async function download(wanted: string, ageMs: number, fetch: Fetch, host: Host): Promise<Buffer> {
   host.onProgress?.(`Fetching ${shortened(wanted, 100)}`);
   const pack = (folder: string): string[] => [
     'pack',
@@ -68,13 +63,15 @@ async function download(
     '--',
     wanted,
   ];
-  const [packed, { entries }] = await Promise.all([
-    fileFromNpm(fetch, pack, settingsFolder(host)),
-    view(fetch, [wanted, 'version', 'deprecated'], host),
-  ]);
+  const packed = await fileFromNpm(fetch, pack, settingsFolder(host));
   const under = ageMs > 0 ? ` under policy.min_age (${host.sourcePolicy?.min_age})` : '';
-  if ('complaint' in packed) npmFailure(`npm could not fetch ${wanted}${under}`, packed.complaint);
-  return [packed, new Map(entries.map((entry) => [textAt(entry, 'version'), textAt(entry, 'deprecated')]))];
+  return 'complaint' in packed ? npmFailure(`npm could not fetch ${wanted}${under}`, packed.complaint) : packed;
+}
+
+/** The reason for each deprecated version that a spec may mean. `npm pack` does not tell it. */
+async function deprecationsOf(wanted: string, fetch: Fetch, host: Host): Promise<Map<string, string>> {
+  const { entries } = await view(fetch, [wanted, 'version', 'deprecated'], host);
+  return new Map(entries.map((entry) => [textAt(entry, 'version'), textAt(entry, 'deprecated')]));
 }
 
 export async function fetchNpm(spec: NpmSpec, pin: Pin | undefined, host: Host): Promise<Fetched> {
@@ -89,8 +86,9 @@ export async function fetchNpm(spec: NpmSpec, pin: Pin | undefined, host: Host):
     return { ...known, tree: readArchive(stored, `${spec.name}@${known.resolved}`, treeName) };
   if (host.offline) fail('SOURCE_NOT_CACHED', `npm:${wanted} is not in the cache.`);
 
+  // A deprecation is told when a version is chosen, so a locked package starts npm only once.
   const [archive, deprecations] = await host.fetches.start(`npm:${wanted}`, (fetch) =>
-    download(wanted, ageMs, fetch, host),
+    Promise.all([download(wanted, ageMs, fetch, host), pin ? undefined : deprecationsOf(wanted, fetch, host)]),
   );
   const tree = readArchive(archive, wanted, treeName);
   const packageJson = tree.files.get('package.json');
@@ -102,5 +100,5 @@ export async function fetchNpm(spec: NpmSpec, pin: Pin | undefined, host: Host):
   const found = { resolved, integrity };
   for (const each of pin ? [exact] : unique([key, exact, agedKey(exact, host)])) rememberPin(each, found, host);
   if (!pin) host.npmPins.set(key, found);
-  return { tree: { ...tree, label: exact }, resolved, integrity, deprecation: deprecations.get(resolved) };
+  return { tree: { ...tree, label: exact }, resolved, integrity, deprecation: deprecations?.get(resolved) };
 }

@@ -51,7 +51,7 @@ export function isParseable(input: SourceFile, size: number, report: Diagnostic[
   return false;
 }
 
-const MOST_REMEMBERED = 500;
+const MOST_REMEMBERED = 2000;
 
 /**
  * Wraps a parser with a cache by text, since a file is often parsed twice and watch mode parses it again. Callers must

@@ -2,7 +2,7 @@
 
 import type { Diagnostic, SourceFile } from '../base/diagnostics.ts';
 import { locate, problem } from '../base/diagnostics.ts';
-import { bytesAsText, textOf } from '../base/files.ts';
+import { bytesAsText, perFile, textOf } from '../base/files.ts';
 import { lineAt } from '../base/text.ts';
 
 /** Past this many, more reports of one kind in one file say nothing new. */
@@ -27,8 +27,10 @@ function isNeeded(run: string, before: string, line: string): boolean {
 const SUSPECT_BYTES =
   /\0|\xE2(?:\x80[\x8B-\x8F\xAA-\xAE]|\x81[\xA0-\xA9])|\xEF(?:\xBB\xBF|\xB8[\x80-\x8E])|\xF3\xA0|(?<![\x80-\xBF])\xEF\xB8\x8F(?!\xE2\x83)|\xB8\x8F\xEF\xB8/;
 
-export function hiddenTextIn(entry: SourceFile, raw = bytesAsText(entry.file)): Diagnostic[] {
-  if (!SUSPECT_BYTES.test(raw)) return [];
+const isSuspect = perFile((file) => SUSPECT_BYTES.test(bytesAsText(file)));
+
+export function hiddenTextIn(entry: SourceFile): Diagnostic[] {
+  if (!isSuspect(entry.file)) return [];
   const text = textOf(entry.file);
   const report: Diagnostic[] = [];
   for (const { 0: run, index } of text.matchAll(INVISIBLE)) {

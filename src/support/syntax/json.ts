@@ -1,6 +1,6 @@
 // JSON as people write it, with or without comments and trailing commas.
 
-import { getNodeValue, type Node, type ParseErrorCode, parseTree, printParseErrorCode, visit } from 'jsonc-parser';
+import { type Node, type ParseErrorCode, parseTree, printParseErrorCode, visit } from 'jsonc-parser';
 import * as v from 'valibot';
 import { type Diagnostic, locate, problem, type SourceFile } from '../base/diagnostics.ts';
 import { textOf } from '../base/files.ts';
@@ -11,9 +11,13 @@ import { nestingProblem, nestsTooDeep } from './nesting.ts';
 
 const OPTIONS = { allowTrailingComma: true };
 
-interface JsonTree {
-  root: Node;
+interface Scanned {
+  data: unknown;
   comments: { start: number; end: number }[];
+}
+
+interface JsonTree extends Pick<Scanned, 'comments'> {
+  root: Node;
 }
 
 interface JsonFault {
@@ -31,15 +35,28 @@ class Stop extends Error {
   }
 }
 
-/** The text's comments. Throws at the first fault. */
-function commentsIn(text: string): JsonTree['comments'] {
-  const comments: JsonTree['comments'] = [];
-  let depth = 0;
-  const enter = (offset: number): void => {
-    if (++depth > LIMITS.nesting) throw new Stop({ offset, reason: '', isTooDeep: true });
+/** A list or an object that has begun and not ended, with the key that it will have in its parent. */
+interface OpenContainer {
+  key: string;
+  entries: [key: string, value: unknown][];
+}
+
+/** The text's data and comments. Throws at the first fault. */
+function scan(text: string): Scanned {
+  const comments: Scanned['comments'] = [];
+  const top: OpenContainer = { key: '', entries: [] };
+  const open = [top];
+  let key = '';
+  const onObjectProperty = (name: string): void => {
+    key = name;
   };
-  const leave = (): void => {
-    depth--;
+  const onLiteralValue = (value: unknown): unknown => open.at(-1)?.entries.push([key, value]);
+  const begin = (offset: number): void => {
+    if (open.push({ key, entries: [] }) > LIMITS.nesting + 1) throw new Stop({ offset, reason: '', isTooDeep: true });
+  };
+  const end = (toValue: (entries: OpenContainer['entries']) => unknown) => (): void => {
+    const closed = open.pop() ?? top;
+    open.at(-1)?.entries.push([closed.key, toValue(closed.entries)]);
   };
   const onError = (code: ParseErrorCode, offset: number): never => {
     // The library's names are words run together, such as `CommaExpected`.
@@ -51,20 +68,26 @@ function commentsIn(text: string): JsonTree['comments'] {
     });
   };
   const onComment = (start: number, length: number): unknown => comments.push({ start, end: start + length });
-  const visitor = { onObjectBegin: enter, onArrayBegin: enter, onObjectEnd: leave, onArrayEnd: leave };
-  visit(text, { ...visitor, onError, onComment }, OPTIONS);
-  return comments;
+  const objects = { onObjectBegin: begin, onObjectProperty, onObjectEnd: end(Object.fromEntries) };
+  const lists = { onArrayBegin: begin, onArrayEnd: end((entries) => entries.map(([, value]) => value)) };
+  visit(text, { ...objects, ...lists, onLiteralValue, onError, onComment }, OPTIONS);
+  return { data: top.entries[0]?.[1], comments };
 }
 
-export function parseJsonTree(text: string): JsonTree | JsonFault {
+function scanned(text: string): Scanned | JsonFault {
   try {
-    const comments = commentsIn(text);
-    const root = parseTree(text, [], OPTIONS);
-    return root ? { root, comments } : { offset: 0, reason: 'value expected' };
+    return scan(text);
   } catch (error) {
     if (error instanceof Stop) return error.fault;
     throw error;
   }
+}
+
+export function parseJsonTree(text: string): JsonTree | JsonFault {
+  const result = scanned(text);
+  if (!('data' in result)) return result;
+  const root = parseTree(text, [], OPTIONS);
+  return root ? { root, comments: result.comments } : { offset: 0, reason: 'value expected' };
 }
 
 /** The root, and the values that `keys` lead through as far as they exist. Of two equal keys, tools read the last. */
@@ -81,11 +104,15 @@ export function nodesAlong(root: Node, keys: KeyPath): Node[] {
   return nodes;
 }
 
-const parseText = remembering((text): { root: Node; data: unknown } | JsonFault => {
-  const tree = parseJsonTree(text);
-  // The library's objects have no prototype, and cloning makes them ordinary.
-  return 'root' in tree ? { root: tree.root, data: structuredClone(getNodeValue(tree.root)) } : tree;
-});
+const parseText = remembering(scanned);
+
+/** Only a message needs a value's position, so the tree that has the positions is made apart from the data. */
+const treeOf = remembering((text) => parseTree(text, [], OPTIONS));
+
+function lineOfValue(text: string, path: KeyPath): number {
+  const root = treeOf(text);
+  return lineAt(text, (root && nodesAlong(root, path).at(-1)?.offset) ?? 0);
+}
 
 /** The data in a text, or undefined if it does not parse or is past a limit. */
 export function peekJson(text: string): unknown {
@@ -98,12 +125,7 @@ export function parseJson(input: SourceFile, report: Diagnostic[]): Document | u
   const text = textOf(input.file);
   if (!isParseable(input, text.length, report)) return undefined;
   const parsed = parseText(text);
-  if ('data' in parsed)
-    return {
-      input,
-      data: parsed.data,
-      lineOf: (path) => lineAt(text, nodesAlong(parsed.root, path).at(-1)?.offset ?? 0),
-    };
+  if ('data' in parsed) return { input, data: parsed.data, lineOf: (path) => lineOfValue(text, path) };
   const place = { ...locate(input, lineAt(text, parsed.offset)), hint: pastingHint(text) };
   report.push(
     parsed.isTooDeep
