@@ -1,8 +1,10 @@
 // Installs from git beside `npx skills`, on generated repositories that are shaped like popular real ones.
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
+import { basename } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { newerNode, skillsCommand } from '../scripts/upstream/index.mjs';
+import { bareRow } from './bare.mjs';
 import { CLI, folderWith, race, table } from './measure.mjs';
 
 /** `notes` is the number of further Markdown files in a skill, and `assets` the number of pictures of 250 KB. */
@@ -56,31 +58,46 @@ function repository({ skills, notes, assets }) {
   return pathToFileURL(cwd).href;
 }
 
+/** The commands that install one skill, or with none all, from a repository. */
+const commandsFor = (node, url, skill) => ({
+  theirs: () => ({
+    node,
+    env: { DISABLE_TELEMETRY: '1', DO_NOT_TRACK: '1' },
+    args: [skillsCommand()[1], 'add', url, '-y', '-a', 'claude-code', '-s', skill ?? '*'],
+  }),
+  ours: () => ({
+    node,
+    args: [CLI, 'install', `git+${url}`, '--tools', 'claude-code', '--yes', ...(skill ? ['--skill', skill] : [])],
+  }),
+});
+
+/** The generated repositories, or else those that `REPOSITORIES` names as `FOLDER:SKILL FOLDER:SKILL`. */
+function repositories() {
+  const given = process.env.REPOSITORIES?.split(' ').map((pair) => pair.split(':'));
+  return (
+    given?.map(([folder, skill]) => ({ name: basename(folder), url: pathToFileURL(folder).href, skill })) ??
+    Object.entries(SHAPES).map(([name, shape]) => ({ name, url: repository(shape), skill: 's1' }))
+  );
+}
+
+/** The rows for the table beside bare scripts. */
+export function bareFromGit(script) {
+  const node = newerNode(22);
+  const row = (name, target, ...place) =>
+    bareRow(name, { target, ...commandsFor(node, ...place), bare: (snapshot) => [script, snapshot, ...place] }, ROUNDS);
+  return (node ? repositories() : []).flatMap(({ name, url, skill }) => [
+    row(`${name}, one skill`, 1.5, url, skill),
+    row(`${name}, all`, 1.1, url),
+  ]);
+}
+
 export function fromGit() {
   const node = newerNode(22);
   if (!node) return console.log('\nThe comparison with `skills` needs `micromamba`, to get Node 22.');
-  const env = { DISABLE_TELEMETRY: '1', DO_NOT_TRACK: '1' };
-  const rows = Object.entries(SHAPES).map(([name, shape]) => {
-    const [url, warmHome] = [repository(shape), folderWith()];
-    const theirs = (skill) => ({
-      node,
-      env,
-      args: [skillsCommand()[1], 'add', url, '-y', '-a', 'claude-code', '-s', skill],
-    });
-    const ours = (...flags) => ({
-      node,
-      args: [CLI, 'install', `git+${url}`, '--tools', 'claude-code', '--yes', ...flags],
-    });
-    const times = race(
-      {
-        theirOne: () => theirs('s1'),
-        one: () => ours('--skill', 's1'),
-        theirAll: () => theirs('*'),
-        all: () => ours(),
-        warm: () => ({ ...ours(), home: warmHome }),
-      },
-      ROUNDS,
-    );
+  const rows = repositories().map(({ name, url, skill }) => {
+    const [one, all, home] = [commandsFor(node, url, skill), commandsFor(node, url), folderWith()];
+    const warm = () => ({ ...all.ours(), home });
+    const times = race({ theirOne: one.theirs, one: one.ours, theirAll: all.theirs, all: all.ours, warm }, ROUNDS);
     const beside = (our, their) => `${our.ms.toFixed(0)} ms (${(their.ms / our.ms).toFixed(1)}×)`;
     return [
       name,

@@ -11,9 +11,10 @@ import {
   upstreamInstaller,
   upstreamPackage,
 } from '../scripts/upstream/index.mjs';
+import { BARE_HEADER, bareRow, bareScripts } from './bare.mjs';
 import { catalogBench } from './catalog.mjs';
 import { firstRun } from './first-run.mjs';
-import { fromGit } from './git.mjs';
+import { bareFromGit, fromGit } from './git.mjs';
 import { hookRunner } from './hook-runner.mjs';
 import { CLI, folderWith, here, median, RUNS, race, run, table } from './measure.mjs';
 
@@ -63,7 +64,6 @@ function install() {
     '6.12.0 again, nothing changed': plain.again,
     '6.12.0 again, with an edit, a patch and a plugin': customised.again,
     '6.12.0 `verify`': () => ({ args: [CLI, 'verify'], cwd: plain.cwd, home: plain.home }),
-    'floor: copy of our 6.12.0 output': () => ({ args: [here('floor.cjs'), plain.cwd, folderWith()] }),
     'upstream 6.0.4': () => upstream('6.0.4'),
     '6.0.4 from a folder': () => installOf(source('6.0.4')),
     '`--version`': () => ({ args: [CLI, '--version'] }),
@@ -75,6 +75,27 @@ function install() {
   });
   table('Installing', ['Work', 'Time', 'Peak memory', 'As fast as upstream'], rows);
   console.log(`\nInstalling again and verifying wrote ${written() === before ? 'no file' : 'FILES'}.`);
+}
+
+async function bare() {
+  const scripts = await bareScripts();
+  const [folder, packs, home] = [source('6.12.0'), folderWith(), folderWith()];
+  run({ args: [CLI, 'pack', folder, '--out', packs] });
+  run({ ...installOf(folder), home });
+  const archives = ['core', 'bmm'].map((code) => join(packs, `${code}-6.12.0.tgz`));
+  const row = (name, target, ours, kind, from) =>
+    bareRow(`6.12.0 ${name}`, {
+      target,
+      ours,
+      theirs: () => upstream('6.12.0'),
+      bare: (snapshot) => [join(scripts, 'module.cjs'), kind, snapshot, from],
+    });
+  table('Beside bare scripts', BARE_HEADER, [
+    row('from a folder', 2.3, () => installOf(folder), 'folder', join(folder, 'src')),
+    row('from packs', 3.5, () => installOf(...archives), 'packs', packs),
+    row('into a second project', 6, () => ({ ...installOf(folder), home }), 'warm', join(folder, 'src')),
+    ...bareFromGit(join(scripts, 'git.cjs')),
+  ]);
 }
 
 const skills = (count, stem = 's') =>
@@ -229,6 +250,7 @@ function delivery() {
 const PARTS = {
   install,
   git: fromGit,
+  bare,
   plain,
   'first-run': firstRun,
   scale,

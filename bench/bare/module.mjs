@@ -1,0 +1,20 @@
+// A bare install of a module: `module.cjs folder|packs|warm SNAPSHOT SOURCE`.
+import { loadProduct, parseAll, readFolder, sha256, writeProject } from './steps.mjs';
+
+async function unpack(archives) {
+  const { Parser } = await import('tar/parse');
+  const files = new Map();
+  const onReadEntry = (entry) => entry.on('data', (bytes) => files.set(entry.path, bytes));
+  for (const [path, archive] of archives) if (path.endsWith('.tgz')) new Parser({ onReadEntry }).end(archive);
+  return files;
+}
+
+async function install(kind, snapshot, source) {
+  loadProduct();
+  const files = kind === 'packs' ? await unpack(readFolder(source)) : readFolder(source);
+  for (const bytes of files.values()) sha256(bytes);
+  if (kind === 'folder') parseAll(files);
+  writeProject(snapshot, { fillsCache: kind !== 'warm' });
+}
+
+install(...process.argv.slice(2));
