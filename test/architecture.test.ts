@@ -168,12 +168,15 @@ const stateIn = (path) =>
     )
     .map(({ name }) => `${path}: ${name.getText()}`);
 
-it('no file keeps state between calls, apart from the caches of parsed texts and of folder indexes', () => {
+it('no file keeps state between calls, apart from the caches of texts, parses, patterns and folder indexes', () => {
   // The page's script runs in a browser, once for each visit.
   expect(outside(files, 'compiler/emit/chat/page/browser').flatMap(stateIn)).toEqual([
+    'compiler/read/mentions/named-files.ts: fileNamePattern',
+    'support/base/files.ts: texts',
     'support/base/source-tree.ts: indexes',
     'support/syntax/csv.ts: parserFor',
     'support/syntax/json.ts: parseText',
+    'support/syntax/json.ts: treeOf',
     'support/syntax/yaml.ts: parseText',
   ]);
 });
