@@ -11,6 +11,7 @@ import {
   upstreamInstaller,
   upstreamPackage,
 } from '../scripts/upstream/index.mjs';
+import { readFolder, sha256 } from './bare/steps.mjs';
 import { BARE_HEADER, bareRow, bareScripts } from './bare.mjs';
 import { catalogBench } from './catalog.mjs';
 import { firstRun } from './first-run.mjs';
@@ -186,6 +187,17 @@ async function rebuildTime(options, file) {
   return `${median(times)} ms`;
 }
 
+/** What any rebuild does that trusts content and not file times: it hashes the source and the output, and writes a file. */
+function bareRebuildTime(...folders) {
+  const times = Array.from({ length: RUNS }, () => {
+    const started = performance.now();
+    for (const folder of folders) for (const bytes of readFolder(folder).values()) sha256(bytes);
+    writeFileSync(join(folders[0], 'journal.json'), '{}', { flush: true });
+    return performance.now() - started;
+  });
+  return `${median(times).toFixed(0)} ms`;
+}
+
 async function watching() {
   Object.assign(process.env, { HOME: folderWith(), XDG_CACHE_HOME: folderWith() });
   const rows = [];
@@ -204,9 +216,9 @@ async function watching() {
     const times = [];
     for (const command of ['build', 'install'])
       times.push(await rebuildTime({ ...options, command }, join(copy, file)));
-    rows.push([name, ...times]);
+    rows.push([name, ...times, bareRebuildTime(copy, join(options.cwd, 'dist'))]);
   }
-  table('One changed file, after the debounce', ['Source', '`build --watch`', '`install --watch`'], rows);
+  table('One changed file, after the debounce', ['Source', '`build --watch`', '`install --watch`', 'Bare build'], rows);
 }
 
 async function catalogue() {

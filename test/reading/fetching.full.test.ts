@@ -64,6 +64,17 @@ describe('npm', async () => {
     expect(await run(cwd, 'npm:tea')).toMatchObject({ code: 1, output: expect.stringContaining('policy.min_age') });
   });
 
+  it.skipIf(process.platform === 'win32')('starts once for a locked package, and never for a cached one', async () => {
+    const cwd = scratch({ 'package.json': '{}', '.npmrc': registry.npmrc });
+    await run(cwd, 'npm:tea');
+    const bin = scratch({ npm: `#!/bin/sh\necho "$1" >> "$0.log"\nPATH="${process.env.PATH}" exec npm "$@"\n` });
+    chmodSync(join(bin, 'npm'), 0o755);
+    const counting = { ...env, ...freshCache(), PATH: `${bin}:${process.env.PATH}` };
+    for (const _ of ['cold', 'cached'])
+      expect(await start(['install', '--frozen'], { cwd, env: counting }).done).toMatchObject({ code: 0 });
+    expect(read(bin, 'npm.log')).toBe('pack\n');
+  });
+
   it('shows the message of a deprecated version', async () => {
     const { output } = await run(scratch({ 'package.json': '{}', '.npmrc': registry.npmrc }), 'npm:old-tea');
     expect(output).toContain('old-tea@1.0.0 is deprecated: Drink tea instead.');

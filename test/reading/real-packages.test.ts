@@ -1,6 +1,6 @@
 // Habits of real packages: files named without a path, odd layouts, and parts that have to be reported.
 import { spawnSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { readModules } from '../../src/compiler/read/modules.ts';
@@ -283,6 +283,16 @@ it("skills outside its plugins do not hide another tool's marketplace", async ()
     ...skills('plugins/one/skills/brew', 'archived-skills/stew'),
   });
   expect([got.modules, got.skills]).toEqual([['one'], ['brew']]);
+});
+
+it("a source that the lock has as one package stays that, beside another tool's marketplace", async () => {
+  const folder = source(skills('plugins/one/skills/brew', 'archived-skills/stew'));
+  const before = await installed(folder);
+  const plugins = [{ name: 'one', source: { source: 'local', path: './plugins/one' } }];
+  mkdirSync(join(folder, '.agents/plugins'), { recursive: true });
+  writeFileSync(join(folder, '.agents/plugins/marketplace.json'), JSON.stringify({ name: 'shop', plugins }));
+  const after = await installed(folder, { cwd: before.cwd, sources: [], frozen: true });
+  expect([after.modules, after.skills]).toEqual([before.modules, ['brew', 'stew']]);
 });
 
 it('an item says how to read the prefixed names in a file that it leads to', async () => {

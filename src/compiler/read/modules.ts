@@ -13,8 +13,10 @@ import { textAt, valueAt } from '../../support/syntax/schema.ts';
 import { peekYaml } from '../../support/syntax/yaml.ts';
 import { readFocused } from './focus.ts';
 import { presentName } from './formats/marketplace.ts';
+import { CLAUDE_PLUGIN } from './formats/plugins.ts';
 import { withKnownCodes } from './locate/codes.ts';
 import { contentPaths, textIn } from './locate/content-paths.ts';
+import type { SourceIndex } from './locate/plain.ts';
 import type { ModuleRoot } from './locate/root.ts';
 import { findRoots, indexSource } from './locate/roots.ts';
 import { secrecyOf } from './locate/shipping.ts';
@@ -80,12 +82,35 @@ const holdsAll = (readings: RootReading[], names: string[]): boolean => {
   return names.every((name) => items.some((item) => isNamed(item, name)));
 };
 
+interface Layout {
+  index: SourceIndex;
+  roots: ModuleRoot[];
+  diagnostics: Diagnostic[];
+}
+
+/**
+ * Finds a source's modules. A lock may know a source as one package, from before it had another tool's marketplace or
+ * before we read those, and then it stays that package.
+ */
+function layoutOf(tree: SourceTree, select: string[] | undefined, knownCodes: string[]): Layout {
+  const layoutBy = (index: SourceIndex, diagnostics: Diagnostic[]): Layout => ({
+    index,
+    diagnostics,
+    roots: withKnownCodes(tree, findRoots(index, diagnostics), knownCodes),
+  });
+  const isKnown = ({ roots }: Layout): boolean => roots.some(({ fallback }) => knownCodes.includes(fallback.code));
+  const report: Diagnostic[] = [];
+  const listed = layoutBy(indexSource(tree, select, report), report);
+  const format = listed.index.marketplace?.format ?? CLAUDE_PLUGIN;
+  if (knownCodes.length === 0 || format === CLAUDE_PLUGIN || isKnown(listed)) return listed;
+  const unlisted = layoutBy({ ...listed.index, marketplace: undefined }, []);
+  return isKnown(unlisted) ? unlisted : listed;
+}
+
 /** Reads every module of a source that is not a pack, and finds its plugins. */
 export function readModules(tree: SourceTree, choices: ReadingChoices = {}): Contents {
   const { select, knownCodes = [], focus } = choices;
-  const diagnostics: Diagnostic[] = [];
-  const index = indexSource(tree, select, diagnostics);
-  const roots = withKnownCodes(tree, findRoots(index, diagnostics), knownCodes);
+  const { index, roots, diagnostics } = layoutOf(tree, select, knownCodes);
   const read = (root: ModuleRoot, whole?: ModuleRoot): RootReading => {
     const reading = readModule(index, root, roots);
     // Keep a module with a broken descriptor selectable, so that its errors are reported when it is chosen.
