@@ -12,7 +12,7 @@ type Flags = Record<string, Flag>;
 
 export const JSON_FLAG: Flags = { json: { about: 'Print the result as JSON' } };
 export const DIRECTORY_FLAG: Flags = {
-  directory: { value: 'DIR', refusesEmpty: true, about: 'The project (default: this folder)' },
+  directory: { value: 'DIR', refusesEmpty: true, about: 'The project (default: the one you are in)' },
 };
 export const OUT_FLAG: Flags = {
   out: { value: 'DIR', refusesEmpty: true, about: 'The output folder (default: dist)' },
