@@ -20,6 +20,7 @@ import { addedToSkills, frozenHashes, problemsAmong } from '../report/drift.ts';
 import type { Acceptance } from '../state/wanted.ts';
 import { withEdit } from './carry-edit.ts';
 import { isGlobal, openHome } from './home.ts';
+import { mergeFiles } from './merge.ts';
 import { waitingVersion } from './planner.ts';
 import { sharedProblems } from './shared/plan.ts';
 import { homePath } from './user-folders.ts';
@@ -55,6 +56,10 @@ const OBSTACLES = {
   generated: {
     why: 'is generated',
     hint: 'Edit the file that it points to, or change the answer with --set. To undo the edit: frostpack install --force',
+  },
+  adapted: {
+    why: 'has an edit in a line that we wrote for this tool',
+    hint: 'Make that edit in the original under _bmad. To undo it here: frostpack install --force',
   },
   binary: {
     why: 'is not text',
@@ -173,8 +178,8 @@ export function acceptanceOf(
     const original = isInside(path, BMAD) ? relativeTo(path, BMAD) : (compiled.originals.get(path) ?? '');
     if (!found) return takeDeleted(edit, original);
     if (edited.has(original) && !edited.get(original)) return OBSTACLES.rival;
-    const current = edited.get(original) ?? compiled.patched.get(original);
-    if (!current || !written) return OBSTACLES.generated;
+    const base = compiled.patched.get(original);
+    if (!base || !written) return OBSTACLES.generated;
     if (waitingVersion(path, probe)) return OBSTACLES.clash;
     if (!hasHash(written, hash)) return OBSTACLES.stale;
     // An editor's byte order mark or encoding is no part of the edit.
@@ -182,7 +187,10 @@ export function acceptanceOf(
     if (isBinary(mine) || isBinary(written)) return OBSTACLES.binary;
     // A tool's copy may have other paths in its text than the original, so the edit is carried over as a diff.
     const portable = (file: File): File => (isInHome ? compiled.fromHome(path, file) : file);
-    const merged = withEdit(original, current, portable(written), portable(mine));
+    const wanted = withEdit(original, base, portable(written), portable(mine));
+    if (!wanted) return OBSTACLES.adapted;
+    const other = edited.get(original);
+    const merged = other ? mergeFiles(wanted, base, other) : wanted;
     if (merged) edited.set(original, merged);
     return merged ? undefined : OBSTACLES.rival;
   };

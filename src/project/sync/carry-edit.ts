@@ -1,14 +1,15 @@
+// Carries a user's edit from an installed copy back to the file that the copy was made from.
+
 import { diffIndices } from 'node-diff3';
 import { hasConditions, type Variant, variantsOf } from '../../model/conditions.ts';
 import { append } from '../../support/base/collections.ts';
 import { type File, textFile, textOf } from '../../support/base/files.ts';
 import { linesApart, mergeFiles } from './merge.ts';
 
-// Carries a user's edit from an installed copy back to the file that the copy was made from.
+const linesOf = (file: File): string[] => textOf(file).split(/\r?\n/);
 
 /** Puts the lines that differ between a variant and its edited form into the file with the conditions. */
-function spliced(original: File, { file, kept }: Variant, edited: File): File {
-  const linesOf = (each: File): string[] => textOf(each).split(/\r?\n/);
+function spliced(original: File, { file, kept }: Pick<Variant, 'file' | 'kept'>, edited: File): File {
   /** What each of the original's lines becomes. */
   const slots = linesOf(original).map((line) => [line]);
   const top: string[] = [];
@@ -22,15 +23,44 @@ function spliced(original: File, { file, kept }: Variant, edited: File): File {
   return textFile([top, ...slots].flat().join('\n'), original.executable);
 }
 
+/** A file's lines, without the empty one that follows its last line end. */
+const fullLinesOf = (file: File): string[] =>
+  textOf(file)
+    .replace(/\r?\n$/, '')
+    .split(/\r?\n/);
+
+/**
+ * Carries an edit that touches the lines in which a copy differs from its original, such as a note at its end. A
+ * three-way merge refuses that. Undefined if the edit changes one of those lines.
+ */
+function carriedBeside(original: File, copy: File, mine: File): File | undefined {
+  const differences = diffIndices(fullLinesOf(copy), fullLinesOf(original));
+  const differs = (line: number): boolean =>
+    differences.some(({ buffer1: [start, length] }) => start <= line && line < start + length);
+  const edits = diffIndices(linesOf(copy), linesOf(mine));
+  if (edits.some(({ buffer1: [start, length] }) => Array.from({ length }, (_, at) => start + at).some(differs)))
+    return undefined;
+  // Each line of the copy stands for a line of the original. Those that differ stand for the last that they replace.
+  const kept = linesOf(copy).map((_, line) => {
+    const { buffer1 = [0, 0], buffer2 = [0, 0] } = differences.findLast(({ buffer1: [start] }) => start <= line) ?? {};
+    const [copyEnd, originalEnd] = [buffer1[0] + buffer1[1], buffer2[0] + buffer2[1]];
+    return originalEnd + Math.max(-1, line - copyEnd);
+  });
+  return spliced(original, { file: copy, kept }, mine);
+}
+
+const carried = (original: File, copy: File, mine: File): File | undefined =>
+  mergeFiles(mine, copy, original) ?? carriedBeside(original, copy, mine);
+
 /**
  * The original with the edit that turned `written` into `mine`, or undefined if the edit does not fit. If the original
  * has conditions, the edit goes into the branches that the copy has.
  */
 export function withEdit(path: string, original: File, written: File, mine: File): File | undefined {
-  if (!hasConditions(path, original)) return mergeFiles(mine, written, original);
+  if (!hasConditions(path, original)) return carried(original, written, mine);
   const [variant] = variantsOf(path, original).sort(
     (a, b) => linesApart(written, a.file) - linesApart(written, b.file),
   );
-  const edited = variant && mergeFiles(mine, written, variant.file);
+  const edited = variant && carried(variant.file, written, mine);
   return edited && spliced(original, variant, edited);
 }
