@@ -13,7 +13,7 @@ import { moduleFolderAround } from '../project/locate.ts';
 import { groupBy, unique } from '../support/base/collections.ts';
 import { fail, failOnErrors } from '../support/base/diagnostics.ts';
 import { type File, textFile } from '../support/base/files.ts';
-import { nextVersion } from '../support/base/semver.ts';
+import { isLater, isStep, nextVersion } from '../support/base/semver.ts';
 import type { SourceTree } from '../support/base/source-tree.ts';
 import { shortList } from '../support/base/text.ts';
 import { withWordAt } from '../support/syntax/edit/scalar.ts';
@@ -86,6 +86,12 @@ async function runVersion(options: VersionOptions): Promise<VersionResult> {
         hint: `Add one to its module.yaml or plugin.json: ${next(module.version)}`,
       });
     const version = next(module.version);
+    const ahead = isStep(to) && versions.find((place) => isLater(place.version, version));
+    if (ahead)
+      fail('CONFIG_INVALID', `This says ${ahead.version}, so a step from ${module.version} would lower it.`, {
+        ...locateVersion(tree, ahead),
+        hint: `Name the version that you mean, such as: frostpack version ${next(ahead.version)}`,
+      });
     const stale = [...versions, ...npmLockPlaces(tree, versions)].filter((place) => place.version !== version);
     return { module, version, places: stale.map((place) => ({ ...place, version })) };
   });

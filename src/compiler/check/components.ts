@@ -40,6 +40,8 @@ function missingScripts({ modules }: Program, { hooks, servers }: Components): D
       return isInside(installed, code) && !files?.has(installed) && !supportFiles?.has(installed);
     };
     const command = words.flat().join(' ');
+    // A command that sets the variable itself has its scripts wherever that leads.
+    if (command.includes('PLUGIN_ROOT=')) return [];
     const above = Array.from(command.matchAll(PATH_IN_PLUGIN), ([, each = '']) => each).filter((each) =>
       /^\.\.(\/|$)/.test(each),
     );

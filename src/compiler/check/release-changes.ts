@@ -35,7 +35,7 @@ const lacking = <Value>(values: Value[], others: Value[]): Value[] => values.fil
 /** A module with the hashes of its files, grouped by the item that they belong to. */
 interface Release {
   module: Module;
-  /** By path within the module: the hash of each file of an item, or with no item, of the files that belong to none. */
+  /** By path within the module: the hash and executable bit of each file of an item, or with no item, of the files that belong to none. */
   hashesOf: (item?: Item) => Map<string, string>;
 }
 
@@ -47,7 +47,7 @@ function releaseOf(module: Module): Release {
     new Map(
       (files.get(item ? unitOf(item.path) : '') ?? []).map(([path, { file }]) => [
         isInside(path, module.code) ? relativeTo(path, module.code) : path,
-        hashOf(comparable(path, file)),
+        `${hashOf(comparable(path, file))} ${file.executable}`,
       ]),
     );
   return { module, hashesOf };
@@ -76,7 +76,8 @@ function keptItemChanges(old: Item, now: Item, before: Release, after: Release):
   const subject = subjectOf(now);
   if (lost.length > 0) return [breaking('changed', subject, `it no longer has the ${shortList(lost)}`)];
   if (old.name !== now.name) return [];
-  if (oldCommand && oldCommand !== command)
+  // A plain package's items are started by their names. Only those in a pack have a launcher yet.
+  if (after.module.form !== 'plain' && oldCommand && oldCommand !== command)
     return [breaking('changed', subject, `it can no longer be started as ${oldCommand}`)];
   return differingKeys(before.hashesOf(old), after.hashesOf(now)).length > 0 ? [harmless('changed', subject)] : [];
 }

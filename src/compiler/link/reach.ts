@@ -1,7 +1,7 @@
 import { isListedAs, isNamed, isShim, wholeFolderOf } from '../../model/items.ts';
 import type { Module } from '../../model/module.ts';
 import type { LinkedItem, Program, Reference } from '../../model/program.ts';
-import { groupBy, unique } from '../../support/base/collections.ts';
+import { groupBy, unique, unlessEmpty } from '../../support/base/collections.ts';
 import { type Diagnostic, fail, problem } from '../../support/base/diagnostics.ts';
 import { ancestorsOf, isLicence } from '../../support/base/paths.ts';
 import { didYouMean, shortList } from '../../support/base/text.ts';
@@ -89,6 +89,7 @@ export function narrow(program: Program, isKept: (path: string) => boolean, reas
       const narrowed = {
         ...module,
         items: module.items.filter(({ path }) => keeps(path)),
+        components: module.components && unlessEmpty(module.components.filter(({ path }) => keeps(path))),
         files: new Map([...module.files].filter(([path]) => keeps(path))),
         omitted: [...module.omitted, ...dropped.map(([, { source }]) => ({ source, reason }))],
         roster: module.roster.filter(

@@ -7,10 +7,14 @@ import valid from 'semver/functions/valid.js';
 /** Modules type versions loosely, as in `1.2` or `v2`. */
 export const exactVersion = (version: string): string => valid(version) ?? coerce(version)?.version ?? '0.0.0';
 
+export const isStep = (word: string): word is 'major' | 'minor' | 'patch' => ['major', 'minor', 'patch'].includes(word);
+
 /** The version after a step, or `wanted` itself if that is a version. Undefined if it is neither. */
 export function nextVersion(version: string, wanted: string): string | undefined {
-  const isStep = wanted === 'major' || wanted === 'minor' || wanted === 'patch';
-  return (isStep ? inc(exactVersion(version), wanted) : valid(wanted) && wanted.trim().replace(/^v/, '')) ?? undefined;
+  return (
+    (isStep(wanted) ? inc(exactVersion(version), wanted) : valid(wanted) && wanted.trim().replace(/^v/, '')) ??
+    undefined
+  );
 }
 
 /** Modules ship prereleases for years, so those count. */
