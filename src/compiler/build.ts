@@ -1,7 +1,7 @@
 // The compiler's last step for a project: a compilation becomes a `SharedBuild`.
 
 import type { Build, BuildRequest, BuiltModule, BuiltSource, CompiledBuild, SharedBuild } from '../model/build.ts';
-import type { Compilation, LoadedSource, Resolution } from '../model/compilation.ts';
+import type { Compilation, LoadedSource, ModuleReading, Resolution } from '../model/compilation.ts';
 import {
   commandOf,
   givenNames,
@@ -14,7 +14,6 @@ import {
   selectableOf,
   wasNamed,
 } from '../model/items.ts';
-import type { Module } from '../model/module.ts';
 import { foldersBySkill } from '../model/patches.ts';
 import type { Program, Renames } from '../model/program.ts';
 import type { CompileRequest } from '../model/request.ts';
@@ -50,12 +49,15 @@ const usedSources = ({ chosen, plugins }: Resolution): LoadedSource[] =>
  */
 function selectionOf(
   { request }: LoadedSource,
-  modules: Module[],
+  readings: ModuleReading[],
   { only, renames: before = {} }: CompileRequest,
   after: Renames,
 ): Pick<BuiltSource, 'select' | 'exclude' | 'originalNames'> {
+  const modules = readings.map(({ module }) => module);
   const codes = modules.map(({ code }) => code);
   const items = selectableOf(modules);
+  // An item that cannot be read stays selected, so that it comes back once it is mended.
+  const unread = readings.flatMap(({ readErrors }) => readErrors.flatMap(({ item }) => item?.name ?? []));
   const [earlier, given] = [givenNames(before, codes), givenNames(after, codes)];
   const installedAs = (name: string): string[] => {
     const successors = items
@@ -69,7 +71,7 @@ function selectionOf(
     const renamed = given.get(name);
     // If two items of one source had the same name, one of them still has it.
     const holders = items.filter((item) => isNamed(item, name)).length - (renamed ? 1 : 0);
-    const isKnown = name === '*' || holders > 0 || [...given.values()].includes(name);
+    const isKnown = name === '*' || holders > 0 || [...given.values(), ...unread].includes(name);
     return [...(isKnown ? [name] : []), ...(renamed && !earlier.has(name) ? [renamed] : [])];
   };
   const chosen = only ?? (request.isSelectedByDependent ? undefined : request.select);
@@ -86,12 +88,7 @@ function builtSource(source: LoadedSource, request: CompileRequest, { resolution
   const { spec, resolved, integrity } = source;
   const chosen = resolution.chosen.filter((candidate) => candidate.source === source);
   const plugins = sortedUnique(resolution.plugins.flatMap((plugin) => (plugin.source === source ? plugin.id : [])));
-  const selection = selectionOf(
-    source,
-    chosen.map(({ module }) => module),
-    request,
-    program.renames,
-  );
+  const selection = selectionOf(source, chosen, request, program.renames);
   const asDeclared = {
     ...source,
     request: { spec, select: selection.select?.map((name) => selection.originalNames.get(name) ?? name) },

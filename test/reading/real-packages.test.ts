@@ -1,12 +1,13 @@
 // Habits of real packages: files named without a path, odd layouts, and parts that have to be reported.
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { readModules } from '../../src/compiler/read/modules.ts';
+import { install, update } from '../../src/index.ts';
 import { readFolder } from '../../src/support/disk/folder.ts';
 import { entriesOf } from '../support/guards.ts';
-import { pathsIn, read } from '../support/index.ts';
+import { pathsIn, read, scratch, write } from '../support/index.ts';
 import { inKit, variable } from '../support/kit.ts';
 import { command, diagnose, installed, marketplace, skills, source, subagent } from './support.ts';
 
@@ -289,10 +290,51 @@ it("a source that the lock has as one package stays that, beside another tool's 
   const folder = source(skills('plugins/one/skills/brew', 'archived-skills/stew'));
   const before = await installed(folder);
   const plugins = [{ name: 'one', source: { source: 'local', path: './plugins/one' } }];
-  mkdirSync(join(folder, '.agents/plugins'), { recursive: true });
-  writeFileSync(join(folder, '.agents/plugins/marketplace.json'), JSON.stringify({ name: 'shop', plugins }));
+  write(folder, { '.agents/plugins/marketplace.json': JSON.stringify({ name: 'shop', plugins }) });
   const after = await installed(folder, { cwd: before.cwd, sources: [], frozen: true });
   expect([after.modules, after.skills]).toEqual([before.modules, ['brew', 'stew']]);
+});
+
+it.each([
+  ['Run a `/steep` session.', ['brew', 'steep']],
+  ['Use /steep where you can.', ['brew', 'steep']],
+  ['The route /steep is public.', ['brew']],
+  ['Run /steep/start.sh first.', ['brew']],
+])('a selected skill that says "%s" brings %s', async (body, expected) => {
+  const got = await installed({ ...brew(body), ...skills('skills/steep', 'skills/pour') }, { skill: ['brew'] });
+  expect(got.skills).toEqual(expected);
+});
+
+it('a selected skill that an update cannot read comes back once it is mended', async () => {
+  const folder = source(skills('skills/brew', 'skills/steep', 'skills/pour'));
+  const { cwd } = await installed(folder, { skill: ['brew', 'steep'] });
+  const after = async (files) => {
+    write(folder, files);
+    await update({ cwd });
+    return pathsIn(join(cwd, '.claude/skills'));
+  };
+  const broken = { 'skills/brew/SKILL.md': '---\nname: brew\ndescription: a\ndescription: b\n---\n' };
+  expect(await after(broken)).toEqual(['steep/SKILL.md']);
+  await install({ cwd, frozen: true });
+  expect(await after(skills('skills/brew'))).toEqual(['brew/SKILL.md', 'steep/SKILL.md']);
+});
+
+it('an update names the broken manifest that has cost a module its name', async () => {
+  const folder = source({ ...plugin(), ...skills('skills/brew') });
+  const { cwd } = await installed(folder);
+  write(folder, { '.claude-plugin/plugin.json': '{\n"name": "kit"\n"version": "2.0.0"}' });
+  const { diagnostics } = await update({ cwd }).catch((error) => error);
+  expect(diagnostics).toMatchObject([
+    { message: expect.stringContaining('comma expected'), file: expect.stringContaining('plugin.json'), line: 3 },
+  ]);
+});
+
+it('a manifest that is not UTF-8 is not rewritten', async () => {
+  const bytes = Buffer.from('tools: [claude-code]\n# café\n', 'latin1');
+  const cwd = scratch({ 'frostpack.yaml': bytes });
+  const { diagnostics } = await installed(skills('skills/brew'), { cwd }).catch((error) => error);
+  expect(diagnostics).toMatchObject([{ file: 'frostpack.yaml', line: 2, hint: 'Save it as UTF-8.' }]);
+  expect(readFileSync(join(cwd, 'frostpack.yaml'))).toEqual(bytes);
 });
 
 it('an item says how to read the prefixed names in a file that it leads to', async () => {

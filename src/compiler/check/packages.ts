@@ -49,7 +49,7 @@ function renamedPlugins({ chosen }: Resolution): Diagnostic[] {
   return chosen.flatMap(({ module: { code }, aliases: [present, ...former] = [], source }) =>
     former.includes(code) && !source.request.pin
       ? problem('RENAMED', `The plugin ${code} is now called ${present}. In this project it keeps the name ${code}.`, {
-          hint: 'Either name works in commands and in frostpack.yaml.',
+          hint: '`install` and frostpack.yaml take either name. Other commands take the one that it has here.',
         })
       : [],
   );

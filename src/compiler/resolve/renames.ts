@@ -2,10 +2,14 @@
 
 import type { LoadedSource } from '../../model/compilation.ts';
 import { type Requirements, requestsIn } from '../../model/request.ts';
+import { isSameSource } from '../../model/spec.ts';
 import { fail } from '../../support/base/diagnostics.ts';
 import type { Host } from '../host.ts';
+import { FORMATS } from '../read/formats/manifests.ts';
 import type { Search } from './closure.ts';
 import { loadSource } from './load.ts';
+
+const MANIFEST_NAMES = FORMATS.flatMap(({ file, marketplace }) => [file, ...(marketplace ? [marketplace] : [])]);
 
 /** The sources that can be loaded. The errors of the others are reported when resolving needs them. */
 async function sourcesAtHand(requirements: Requirements, host: Host): Promise<LoadedSource[]> {
@@ -24,6 +28,29 @@ export async function withPresentCodes(requirements: Requirements, host: Host): 
   return { ...requirements, modules: requirements.modules.map(codeOf) };
 }
 
+/** A manifest that does not parse takes its module's name with it, so its error is the one to show. */
+function failAsMissing(code: string, sources: LoadedSource[]): never {
+  const faults = sources.flatMap(({ modules }) => modules.flatMap(({ readErrors }) => readErrors));
+  const cause = faults.find(({ source }) => MANIFEST_NAMES.some((name) => source.endsWith(name)))?.diagnostics[0];
+  if (cause) {
+    const { file, line, column, excerpt, message } = cause;
+    fail(
+      'MODULE_MISSING',
+      `The module "${code}" cannot be found, since a manifest of its source is broken. ${message}`,
+      {
+        file,
+        line,
+        column,
+        excerpt,
+        hint: 'Mend it if it is yours. Otherwise stay with the earlier version until it is mended.',
+      },
+    );
+  }
+  return fail('MODULE_MISSING', `No source provides the module "${code}", which the project has.`, {
+    hint: `Name a source that has it, or drop it and try again: frostpack uninstall ${code}`,
+  });
+}
+
 /**
  * Given modules that no source provides, returns those that their marketplace says it has removed. Fails if an
  * installed module has gone without a word.
@@ -32,9 +59,13 @@ export async function removedAmong(lost: string[], { requirements, host }: Searc
   if (lost.length === 0) return [];
   const sources = await sourcesAtHand(requirements, host);
   const removed = lost.filter((code) => sources.some((source) => source.removed?.includes(code)));
-  for (const code of lost.filter((each) => requirements.installed.get(each) && !removed.includes(each)))
-    fail('MODULE_MISSING', `No source provides the module "${code}", which the project has.`, {
-      hint: `Name a source that has it, or drop it and try again: frostpack uninstall ${code}`,
-    });
+  for (const code of lost.filter((each) => !removed.includes(each))) {
+    const spec = requirements.installed.get(code)?.spec;
+    if (spec)
+      failAsMissing(
+        code,
+        sources.filter((source) => isSameSource(source.spec, spec)),
+      );
+  }
   return removed;
 }

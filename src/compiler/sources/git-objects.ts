@@ -93,7 +93,8 @@ export function openRepository({ spec, sample, objects }: Opening, fetch: Fetch,
     spec,
     git: (args, input) => runGit(fetch, [`--git-dir=${gitDir}`, ...args], { cwd, input, objects }),
     download(flags, wanted) {
-      if (host.offline) fail('SOURCE_NOT_CACHED', `${source} is not in the cache.`);
+      if (host.offline)
+        fail('SOURCE_NOT_CACHED', `${source} is not in the cache, or not with all the files that this needs.`);
       announce();
       // git's progress also keeps a slow download from timing out.
       const args = [`--git-dir=${gitDir}`, 'fetch', '--progress', '--no-tags', '--recurse-submodules=no', ...flags];

@@ -16,6 +16,7 @@ import {
 import { isRecord, isSameData, own } from '../base/collections.ts';
 import { type Diagnostic, fail, failOnErrors, type SourceFile } from '../base/diagnostics.ts';
 import { textOf } from '../base/files.ts';
+import { decode } from './decode.ts';
 import type { KeyPath } from './document.ts';
 import { parseYaml } from './yaml.ts';
 import { yamlValue } from './yaml-write.ts';
@@ -122,8 +123,15 @@ function listAt(document: YamlDocument, path: string[], file: string): YAMLSeq {
 }
 
 export function editYaml({ source, file }: SourceFile): YamlEditor {
-  // Check the size and nesting limits first, which `parseDocument` does not do.
   const report: Diagnostic[] = [];
+  decode(source, file, report);
+  for (const { line } of report)
+    fail('CONFIG_INVALID', `${source} is not valid UTF-8, and an edit would damage it.`, {
+      file: source,
+      line,
+      hint: 'Save it as UTF-8.',
+    });
+  // Check the size and nesting limits first, which `parseDocument` does not do.
   parseYaml({ source, file }, report);
   failOnErrors(report.filter(({ code }) => code === 'LIMIT_EXCEEDED'));
   const before = textOf(file);

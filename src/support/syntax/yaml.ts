@@ -26,6 +26,7 @@ import { nestsTooDeep } from './nesting.ts';
 import { withValueQuoted } from './yaml-repair.ts';
 
 const MOST_REPAIRS = 50;
+const QUOTE_IT = 'Put the value in quotes.';
 
 /** Why a text is not taken, and where. */
 interface Fault {
@@ -87,17 +88,18 @@ function faultIn(document: YamlDocument): Fault | undefined {
   visit(document, {
     Node(_, node, above) {
       const repeated = isMap(node) ? repeatedKeyIn(node) : undefined;
-      if (repeated) fault ??= invalid('Map keys must be unique', repeated.range?.[0]);
+      if (repeated)
+        fault ??= invalid(
+          'Map keys must be unique',
+          repeated.range?.[0],
+          'This key stands twice. Join the two, or remove one.',
+        );
       if (!isAlias(node)) anchors.set(node.anchor ?? '', node);
       // The library searches the whole document for each alias, and its own limit misses aliases of empty lists.
       else if (countAlias(node.source, above) > LIMITS.yamlAliasesInFile)
         fault = excessive(`it has more than ${LIMITS.yamlAliasesInFile} aliases`);
       else if (!anchors.has(node.source))
-        fault ??= invalid(
-          'a value that starts with * must name an anchor',
-          node.range?.[0],
-          'Put the value in quotes.',
-        );
+        fault ??= invalid('a value that starts with * must name an anchor', node.range?.[0], QUOTE_IT);
       else if (above.some((parent) => parent === anchors.get(node.source)))
         fault = excessive('an alias contains itself');
       return fault?.code === 'LIMIT_EXCEEDED' ? visit.BREAK : undefined;
@@ -134,7 +136,7 @@ const parseText = remembering((text): { document: YamlDocument; data: unknown } 
   const [document, second] = compose(text) ?? [];
   if (!document) return excessive(`it ${TOO_DEEP}`);
   const [error] = document.errors;
-  if (error) return invalid(error.message, error.pos[0]);
+  if (error) return invalid(error.message, error.pos[0], error.code === 'BAD_ALIAS' ? QUOTE_IT : undefined);
   if (second) return invalid('the file holds more than one document', second.range?.[0]);
   const result = faultIn(document) ?? dataOf(document, text);
   return 'data' in result ? { document, data: result.data } : result;

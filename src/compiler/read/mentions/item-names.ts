@@ -1,10 +1,11 @@
-// Finds the names of items that are neither a path nor `skill:NAME`: `plugin:item`, and the cells of a table of skills.
+// Finds the names of items that are neither a path nor `skill:NAME`: `plugin:item`, `/item`, and the cells of a table of skills.
 
 import type { Mention } from '../../../model/module.ts';
 import { groupBy } from '../../../support/base/collections.ts';
 import { lineIndex } from '../../../support/base/text.ts';
 import { fencesIn } from '../../../support/syntax/fences.ts';
 import { tablesWith } from '../../../support/syntax/tables.ts';
+import type { Draft } from '../draft.ts';
 import { EXAMPLE_WORDS } from './weigh.ts';
 
 /** Starts at the colon, which is rare, and looks back for the plugin's name. */
@@ -45,6 +46,22 @@ function qualifiedNames(text: string, code: string): Mention[] {
   });
 }
 
+const SLASH_NAME = /\/(?<=[\s`]\/)([a-z][a-z0-9-]*)(?![\w:/-]|\.\w)/g;
+const STARTS_AN_ITEM = /\b(run|us(e|ing)|invok|call|start|launch)\w*( an?| the)? [`*]*$/i;
+
+/** Each `/item` that the text tells the model to start. A folder or a route has that form too, so it need not exist. */
+function slashNames(text: string): Mention[] {
+  const lineOf = lineIndex(text);
+  return Array.from(text.matchAll(SLASH_NAME))
+    .filter(({ index }) => STARTS_AN_ITEM.test(text.slice(Math.max(0, index - 20), index)))
+    .map(({ 0: written, 1: name, index }) => ({
+      text: written,
+      means: `skill:${name}`,
+      line: lineOf(index),
+      weight: 'loose',
+    }));
+}
+
 const SKILL_COLUMN = /^skills?$/i;
 
 /** The names in each table's column "Skill". An agent offers those skills, so they have to exist. */
@@ -64,7 +81,13 @@ function tabledNames(text: string, isAgent: boolean): Mention[] {
 }
 
 /** One mention for each name in a Markdown text: the first that requires the item, or else the first of all. */
-export function itemNamesIn(text: string, code: string, isAgent: boolean): Mention[] {
-  const byName = groupBy([...qualifiedNames(text, code), ...tabledNames(text, isAgent)], (mention) => mention.text);
+export function itemNamesIn(
+  text: string,
+  { code, isPlain }: Pick<Draft, 'code' | 'isPlain'>,
+  isAgent: boolean,
+): Mention[] {
+  // A BMAD module's prompts tell the user which command comes next, and do not need that command themselves.
+  const found = [...qualifiedNames(text, code), ...tabledNames(text, isAgent), ...(isPlain ? slashNames(text) : [])];
+  const byName = groupBy(found, (mention) => mention.text);
   return [...byName.values()].flatMap((all) => all.find(({ weight }) => weight !== 'loose') ?? all.slice(0, 1));
 }

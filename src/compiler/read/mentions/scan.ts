@@ -127,7 +127,7 @@ export function scanMentions(draft: Draft, found: FoundItem[]): Map<string, Ment
     const v4 = draft.usesRootToken && items.has(path) ? v4Mentions(path, texts.get(path) ?? '') : [];
     const item = items.get(path);
     const isAgent = item !== undefined && personaOf(item) !== undefined && !isSubagent(item);
-    const named = path.endsWith('.md') ? itemNamesIn(texts.get(path) ?? '', draft.code, isAgent) : [];
+    const named = path.endsWith('.md') ? itemNamesIn(texts.get(path) ?? '', draft, isAgent) : [];
     const names = new Set([...v4, ...named.filter(({ weight }) => weight !== 'loose')].map(({ text }) => text));
     const weighed = weighAll(own, expand, (means) => made.has(keyOf(path, means)));
     const kept = weighed.filter(({ text }) => !names.has(text));
