@@ -68,7 +68,7 @@ it('the page on tools has the tool table', async () => {
       ),
   );
   await expectGenerated('docs/tools.md', '## What each tool gets', [
-    '"Run" means that `npm run test:tools` starts that tool against a mock model, and looks at what it sends. Paths with `~` are for `--global`. Beside Claude Code, Copilot loads its subagents, commands and rules, and gets none of its own.',
+    '"Run" means that `npm run test:tools` starts that tool against a mock model, and looks at what it sends. Paths with `~` are for `--global`. If both are chosen, Copilot reads the subagents, commands and rules of Claude Code, and gets no copies.',
     '',
     '| Tool | Checked | Skills | Subagents | Commands | Rules | Hooks | MCP servers |',
     '|---|---|---|---|---|---|---|---|',

@@ -63,7 +63,7 @@ function prefixNotes(program: Program): Note[] {
   );
   const entries = references.flatMap(({ from, to, mention }) =>
     files.get(from)?.module.form === 'plain' &&
-    mention?.text.includes('/') &&
+    /.\//.test(mention?.text ?? '') &&
     entryOf(from) !== entryOf(to) &&
     hasPrefixedName(to)
       ? entryOf(from)
