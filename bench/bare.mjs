@@ -2,8 +2,6 @@
 import { writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { serialize } from 'node:v8';
-import { nodeResolve } from '@rollup/plugin-node-resolve';
-import { rollup } from 'rollup';
 import { portableYaml } from '../scripts/rollup/yaml.mjs';
 import { readFolder, sha256 } from './bare/steps.mjs';
 import { folderWith, here, race, run } from './measure.mjs';
@@ -12,6 +10,8 @@ export const BARE_HEADER = ['Work', 'The target allows', 'Bare script', 'With ou
 
 /** Bundles the scripts as the product is bundled, and returns their folder. */
 export async function bareScripts() {
+  // Loaded late, since the peak memory of a child process starts at that of its parent.
+  const [{ rollup }, { nodeResolve }] = await Promise.all([import('rollup'), import('@rollup/plugin-node-resolve')]);
   const dir = folderWith();
   const bundle = await rollup({
     input: [here('bare/git.mjs'), here('bare/module.mjs')],

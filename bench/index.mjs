@@ -262,7 +262,6 @@ function delivery() {
 const PARTS = {
   install,
   git: fromGit,
-  bare,
   plain,
   'first-run': firstRun,
   scale,
@@ -270,6 +269,7 @@ const PARTS = {
   catalogue,
   delivery,
   hooks: hookRunner,
+  bare,
 };
 const chosen = process.argv.slice(2);
 
