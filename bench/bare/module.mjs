@@ -4,7 +4,10 @@ import { loadProduct, parseAll, readFolder, sha256, writeProject } from './steps
 async function unpack(archives) {
   const { Parser } = await import('tar/parse');
   const files = new Map();
-  const onReadEntry = (entry) => entry.on('data', (bytes) => files.set(entry.path, bytes));
+  const onReadEntry = (entry) => {
+    const chunks = [];
+    entry.on('data', (chunk) => chunks.push(chunk)).on('end', () => files.set(entry.path, Buffer.concat(chunks)));
+  };
   for (const [path, archive] of archives) if (path.endsWith('.tgz')) new Parser({ onReadEntry }).end(archive);
   return files;
 }
