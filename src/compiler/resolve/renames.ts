@@ -2,8 +2,8 @@
 
 import type { LoadedSource } from '../../model/compilation.ts';
 import { type Requirements, requestsIn } from '../../model/request.ts';
-import { isSameSource } from '../../model/spec.ts';
-import { fail } from '../../support/base/diagnostics.ts';
+import { isSameSource, type Spec } from '../../model/spec.ts';
+import { FrostpackError, fail } from '../../support/base/diagnostics.ts';
 import type { Host } from '../host.ts';
 import { FORMATS } from '../read/formats/manifests.ts';
 import type { Search } from './closure.ts';
@@ -29,26 +29,18 @@ export async function withPresentCodes(requirements: Requirements, host: Host): 
 }
 
 /** A manifest that does not parse takes its module's name with it, so its error is the one to show. */
-function failAsMissing(code: string, sources: LoadedSource[]): never {
-  const faults = sources.flatMap(({ modules }) => modules.flatMap(({ readErrors }) => readErrors));
-  const cause = faults.find(({ source }) => MANIFEST_NAMES.some((name) => source.endsWith(name)))?.diagnostics[0];
-  if (cause) {
-    const { file, line, column, excerpt, message } = cause;
-    fail(
-      'MODULE_MISSING',
-      `The module "${code}" cannot be found, since a manifest of its source is broken. ${message}`,
-      {
-        file,
-        line,
-        column,
-        excerpt,
-        hint: 'Mend it if it is yours. Otherwise stay with the earlier version until it is mended.',
-      },
-    );
-  }
-  return fail('MODULE_MISSING', `No source provides the module "${code}", which the project has.`, {
-    hint: `Name a source that has it, or drop it and try again: frostpack uninstall ${code}`,
-  });
+function failAsMissing(code: string, spec: Spec, sources: LoadedSource[]): never {
+  const cause = sources
+    .filter((source) => isSameSource(source.spec, spec))
+    .flatMap(({ modules }) => modules.flatMap(({ readErrors }) => readErrors))
+    .find(({ source }) => MANIFEST_NAMES.some((name) => source.endsWith(name)))?.diagnostics[0];
+  if (!cause)
+    fail('MODULE_MISSING', `No source provides the module "${code}", which the project has.`, {
+      hint: `Name a source that has it, or drop it and try again: frostpack uninstall ${code}`,
+    });
+  const message = `The module "${code}" cannot be found, and a manifest of its source is broken. ${cause.message}`;
+  const hint = 'Mend it if it is yours. Otherwise stay with the earlier version until it is mended.';
+  throw new FrostpackError([{ ...cause, code: 'MODULE_MISSING', message, hint }]);
 }
 
 /**
@@ -61,11 +53,7 @@ export async function removedAmong(lost: string[], { requirements, host }: Searc
   const removed = lost.filter((code) => sources.some((source) => source.removed?.includes(code)));
   for (const code of lost.filter((each) => !removed.includes(each))) {
     const spec = requirements.installed.get(code)?.spec;
-    if (spec)
-      failAsMissing(
-        code,
-        sources.filter((source) => isSameSource(source.spec, spec)),
-      );
+    if (spec) failAsMissing(code, spec, sources);
   }
   return removed;
 }

@@ -11,10 +11,8 @@ export const isStep = (word: string): word is 'major' | 'minor' | 'patch' => ['m
 
 /** The version after a step, or `wanted` itself if that is a version. Undefined if it is neither. */
 export function nextVersion(version: string, wanted: string): string | undefined {
-  return (
-    (isStep(wanted) ? inc(exactVersion(version), wanted) : valid(wanted) && wanted.trim().replace(/^v/, '')) ??
-    undefined
-  );
+  if (isStep(wanted)) return inc(exactVersion(version), wanted) ?? undefined;
+  return valid(wanted) ? wanted.trim().replace(/^v/, '') : undefined;
 }
 
 /** Modules ship prereleases for years, so those count. */

@@ -26,6 +26,7 @@ import { nestsTooDeep } from './nesting.ts';
 import { withValueQuoted } from './yaml-repair.ts';
 
 const MOST_REPAIRS = 50;
+const JOIN_THEM = 'This key stands twice. Join the two, or remove one.';
 const QUOTE_IT = 'Put the value in quotes.';
 
 /** Why a text is not taken, and where. */
@@ -88,12 +89,7 @@ function faultIn(document: YamlDocument): Fault | undefined {
   visit(document, {
     Node(_, node, above) {
       const repeated = isMap(node) ? repeatedKeyIn(node) : undefined;
-      if (repeated)
-        fault ??= invalid(
-          'Map keys must be unique',
-          repeated.range?.[0],
-          'This key stands twice. Join the two, or remove one.',
-        );
+      if (repeated) fault ??= invalid('Map keys must be unique', repeated.range?.[0], JOIN_THEM);
       if (!isAlias(node)) anchors.set(node.anchor ?? '', node);
       // The library searches the whole document for each alias, and its own limit misses aliases of empty lists.
       else if (countAlias(node.source, above) > LIMITS.yamlAliasesInFile)

@@ -50,8 +50,9 @@ export function materialFinder(paths: string[]): (path: string) => string[] {
     !NOT_MATERIAL.includes(top) &&
     files.length <= MOST_MATERIAL &&
     !files.some((path) => isSkillEntry(path) || COMPILED.test(path));
+  const byTop = once(() => groupBy(paths, topOf));
   const materialIn = memoize((top: string) => {
-    const files = paths.filter((path) => top !== '' && isInside(path, top) && !isSample(path));
+    const files = (byTop().get(top) ?? []).filter((path) => path !== top && !isSample(path));
     return isMaterial(top, files) ? files : [];
   });
   return (path) => materialIn(topOf(path));
