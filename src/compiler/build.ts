@@ -28,6 +28,7 @@ import { builtinFolder } from '../support/disk/own-package.ts';
 import { rareFields } from '../support/syntax/frontmatter.ts';
 import { actionOf } from '../support/syntax/patch.ts';
 import { approvalScope } from './approval.ts';
+import { unreadItemNames } from './check/selection.ts';
 import { compile } from './compile.ts';
 import { answered } from './configure.ts';
 import { configurableOf } from './emit/project/config.ts';
@@ -57,7 +58,7 @@ function selectionOf(
   const codes = modules.map(({ code }) => code);
   const items = selectableOf(modules);
   // An item that cannot be read stays selected, so that it comes back once it is mended.
-  const unread = readings.flatMap(({ readErrors }) => readErrors.flatMap(({ item }) => item?.name ?? []));
+  const unread = unreadItemNames(readings);
   const [earlier, given] = [givenNames(before, codes), givenNames(after, codes)];
   const installedAs = (name: string): string[] => {
     const successors = items

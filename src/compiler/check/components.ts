@@ -40,7 +40,7 @@ function missingScripts({ modules }: Program, { hooks, servers }: Components): D
       return isInside(installed, code) && !files?.has(installed) && !supportFiles?.has(installed);
     };
     const command = words.flat().join(' ');
-    // A command that sets the variable itself has its scripts wherever that leads.
+    // If a command assigns PLUGIN_ROOT, its paths may start from another folder than the module's, so they are not checked.
     if (command.includes('PLUGIN_ROOT=')) return [];
     const above = Array.from(command.matchAll(PATH_IN_PLUGIN), ([, each = '']) => each).filter((each) =>
       /^\.\.(\/|$)/.test(each),

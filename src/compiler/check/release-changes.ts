@@ -76,7 +76,8 @@ function keptItemChanges(old: Item, now: Item, before: Release, after: Release):
   const subject = subjectOf(now);
   if (lost.length > 0) return [breaking('changed', subject, `it no longer has the ${shortList(lost)}`)];
   if (old.name !== now.name) return [];
-  // A plain package's items are started by their names. Only those in a pack have a launcher yet.
+  // A plain package's subagents and commands get launchers when they are linked. So those in a pack have one and those
+  // in a folder do not, and only their names can be compared.
   if (after.module.form !== 'plain' && oldCommand && oldCommand !== command)
     return [breaking('changed', subject, `it can no longer be started as ${oldCommand}`)];
   return differingKeys(before.hashesOf(old), after.hashesOf(now)).length > 0 ? [harmless('changed', subject)] : [];

@@ -10,7 +10,7 @@ import { isBinary, perFile, textOf } from '../../support/base/files.ts';
 import { joinPath } from '../../support/base/paths.ts';
 import { lineAt } from '../../support/base/text.ts';
 
-/** The line of the first address with a password in a file. */
+/** The line of a file's first address with a password. Null if there is none, since `perFile` does not cache undefined. */
 const passwordLine = perFile((file): number | null => {
   const [offset] = file.bytes.includes('://') && !isBinary(file) ? passwordOffsets(textOf(file)) : [];
   return offset === undefined ? null : lineAt(textOf(file), offset);

@@ -1,4 +1,4 @@
-import type { LoadedSource } from '../../model/compilation.ts';
+import type { LoadedSource, ModuleReading } from '../../model/compilation.ts';
 import { givenNames, isNamed, selectableOf } from '../../model/items.ts';
 import { MANIFEST_FILE } from '../../model/layout.ts';
 import type { Renames } from '../../model/program.ts';
@@ -6,6 +6,10 @@ import { unique } from '../../support/base/collections.ts';
 import type { Diagnostic } from '../../support/base/diagnostics.ts';
 import { problem } from '../../support/base/diagnostics.ts';
 import { didYouMean, shortList } from '../../support/base/text.ts';
+
+/** The names of the items that these modules have and that could not be read. */
+export const unreadItemNames = (readings: ModuleReading[]): string[] =>
+  readings.flatMap(({ readErrors }) => readErrors.flatMap(({ item }) => item?.name ?? []));
 
 /** Reports the names under a source in the manifest that are no item of that source. */
 export function unknownItems({ request, modules, tree }: LoadedSource, renames: Renames | undefined): Diagnostic[] {
@@ -18,7 +22,7 @@ export function unknownItems({ request, modules, tree }: LoadedSource, renames: 
     ).values(),
   ];
   // An item that cannot be read is reported as such.
-  const unread = modules.flatMap(({ readErrors }) => readErrors.flatMap(({ item }) => item?.name ?? []));
+  const unread = unreadItemNames(modules);
   const unknown = (request.written ?? []).filter(
     (name) => !given.includes(name) && !unread.includes(name) && !items.some((item) => isNamed(item, name)),
   );

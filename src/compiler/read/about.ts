@@ -61,7 +61,7 @@ const EXAMPLES: Record<AboutKey, string> = {
   license: 'MIT',
 };
 
-/** A key's value from the first manifest that has a usable one. */
+/** The author, repository, homepage or licence from the first of these manifests that states it in a valid form. */
 function firstUsable<Key extends AboutKey>(
   key: Key,
   manifests: unknown[],

@@ -82,23 +82,24 @@ const holdsAll = (readings: RootReading[], names: string[]): boolean => {
   return names.every((name) => items.some((item) => isNamed(item, name)));
 };
 
-interface Layout {
+interface SourceLayout {
   index: SourceIndex;
   roots: ModuleRoot[];
   diagnostics: Diagnostic[];
 }
 
 /**
- * Finds a source's modules. A lock may know a source as one package, from before it had another tool's marketplace or
- * before we read those, and then it stays that package.
+ * Finds where a source's modules lie. A marketplace other than Claude Code's is ignored if the project's lock has the
+ * source as one package and none of the marketplace's plugins, so that the locked module can still be installed.
  */
-function layoutOf(tree: SourceTree, select: string[] | undefined, knownCodes: string[]): Layout {
-  const layoutBy = (index: SourceIndex, diagnostics: Diagnostic[]): Layout => ({
+function layoutOf(tree: SourceTree, select: string[] | undefined, knownCodes: string[]): SourceLayout {
+  const layoutBy = (index: SourceIndex, diagnostics: Diagnostic[]): SourceLayout => ({
     index,
     diagnostics,
     roots: withKnownCodes(tree, findRoots(index, diagnostics), knownCodes),
   });
-  const isKnown = ({ roots }: Layout): boolean => roots.some(({ fallback }) => knownCodes.includes(fallback.code));
+  const isKnown = ({ roots }: SourceLayout): boolean =>
+    roots.some(({ fallback }) => knownCodes.includes(fallback.code));
   const report: Diagnostic[] = [];
   const listed = layoutBy(indexSource(tree, select, report), report);
   const format = listed.index.marketplace?.format ?? CLAUDE_PLUGIN;

@@ -81,7 +81,7 @@ export const npmLockPlaces = (tree: SourceTree, places: VersionPlace[]): Version
 
 const withoutBuild = (version: string): string => version.replace(/\+.*/, '');
 
-/** Where a message about a place points. */
+/** The file and line at which a manifest states the version, for a diagnostic. */
 export function locateVersion(tree: SourceTree, { path, keys }: VersionPlace): Location | undefined {
   const document = documentIn(tree, path);
   return document && locate(document.input, document.lineOf(keys));

@@ -5,11 +5,11 @@ import { type Requirements, requestsIn } from '../../model/request.ts';
 import { isSameSource, type Spec } from '../../model/spec.ts';
 import { FrostpackError, fail } from '../../support/base/diagnostics.ts';
 import type { Host } from '../host.ts';
-import { FORMATS } from '../read/formats/manifests.ts';
+import { MANIFESTS, MARKETPLACES } from '../read/formats/manifests.ts';
 import type { Search } from './closure.ts';
 import { loadSource } from './load.ts';
 
-const MANIFEST_NAMES = FORMATS.flatMap(({ file, marketplace }) => [file, ...(marketplace ? [marketplace] : [])]);
+const isManifest = (path: string): boolean => [...MANIFESTS, ...MARKETPLACES].some((name) => path.endsWith(name));
 
 /** The sources that can be loaded. The errors of the others are reported when resolving needs them. */
 async function sourcesAtHand(requirements: Requirements, host: Host): Promise<LoadedSource[]> {
@@ -33,7 +33,7 @@ function failAsMissing(code: string, spec: Spec, sources: LoadedSource[]): never
   const cause = sources
     .filter((source) => isSameSource(source.spec, spec))
     .flatMap(({ modules }) => modules.flatMap(({ readErrors }) => readErrors))
-    .find(({ source }) => MANIFEST_NAMES.some((name) => source.endsWith(name)))?.diagnostics[0];
+    .find(({ source }) => isManifest(source))?.diagnostics[0];
   if (!cause)
     fail('MODULE_MISSING', `No source provides the module "${code}", which the project has.`, {
       hint: `Name a source that has it, or drop it and try again: frostpack uninstall ${code}`,

@@ -86,7 +86,7 @@ export async function fetchNpm(spec: NpmSpec, pin: Pin | undefined, host: Host):
     return { ...known, tree: readArchive(stored, `${spec.name}@${known.resolved}`, treeName) };
   if (host.offline) fail('SOURCE_NOT_CACHED', `npm:${wanted} is not in the cache.`);
 
-  // A deprecation is told when a version is chosen, so a locked package starts npm only once.
+  // We ask about deprecation only when choosing a version, so that a locked package starts npm once.
   const [archive, deprecations] = await host.fetches.start(`npm:${wanted}`, (fetch) =>
     Promise.all([download(wanted, ageMs, fetch, host), pin ? undefined : deprecationsOf(wanted, fetch, host)]),
   );

@@ -24,10 +24,10 @@ function spliced(original: File, { file, kept }: Pick<Variant, 'file' | 'kept'>,
 }
 
 /** A file's lines, without the empty one that follows its last line end. */
-const fullLinesOf = (file: File): string[] =>
-  textOf(file)
-    .replace(/\r?\n$/, '')
-    .split(/\r?\n/);
+function fullLinesOf(file: File): string[] {
+  const lines = linesOf(file);
+  return lines.length > 1 && lines.at(-1) === '' ? lines.slice(0, -1) : lines;
+}
 
 /**
  * Carries an edit that touches the lines in which a copy differs from its original, such as a note at its end. A
@@ -40,7 +40,8 @@ function carriedBeside(original: File, copy: File, mine: File): File | undefined
   const edits = diffIndices(linesOf(copy), linesOf(mine));
   if (edits.some(({ buffer1: [start, length] }) => Array.from({ length }, (_, at) => start + at).some(differs)))
     return undefined;
-  // Each line of the copy stands for a line of the original. Those that differ stand for the last that they replace.
+  // For each line of the copy, the index of the same line in the original. A line that we rewrote or added gets the
+  // index of the original's last line up to that point, so that text which the user adds below it lands there.
   const kept = linesOf(copy).map((_, line) => {
     const { buffer1 = [0, 0], buffer2 = [0, 0] } = differences.findLast(({ buffer1: [start] }) => start <= line) ?? {};
     const [copyEnd, originalEnd] = [buffer1[0] + buffer1[1], buffer2[0] + buffer2[1]];

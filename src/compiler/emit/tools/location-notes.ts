@@ -54,6 +54,9 @@ const rootNotes = ({ items, files }: Program): Note[] =>
     return file && SEEKS_ROOT.test(bytesAsText(file)) ? [[path, text]] : [];
   });
 
+/** Matches `roles/judge.md`, but not the command `/judge`. */
+const PATH_WITH_FOLDER = /.\//;
+
 /** Only a tool's copies get the installed names, so an item that leads to other files says how to read theirs. */
 function prefixNotes(program: Program): Note[] {
   const { files, references } = program;
@@ -63,7 +66,7 @@ function prefixNotes(program: Program): Note[] {
   );
   const entries = references.flatMap(({ from, to, mention }) =>
     files.get(from)?.module.form === 'plain' &&
-    /.\//.test(mention?.text ?? '') &&
+    PATH_WITH_FOLDER.test(mention?.text ?? '') &&
     entryOf(from) !== entryOf(to) &&
     hasPrefixedName(to)
       ? entryOf(from)

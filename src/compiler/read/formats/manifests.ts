@@ -39,6 +39,7 @@ export const FORMATS = [
 ];
 
 export const MANIFESTS = FORMATS.map(({ file }) => file);
+export const MARKETPLACES = FORMATS.flatMap(({ marketplace }) => marketplace ?? []);
 
 export const LIST_KEYS = ['skills', 'agents', 'commands', 'rules', 'context'] as const;
 

@@ -5,12 +5,10 @@ import { unique } from '../../../support/base/collections.ts';
 import type { Diagnostic } from '../../../support/base/diagnostics.ts';
 import { isError } from '../../../support/base/diagnostics.ts';
 import { joinPath, nameOf } from '../../../support/base/paths.ts';
-import { documentIn, FORMATS, MANIFESTS } from '../formats/manifests.ts';
+import { documentIn, MANIFESTS, MARKETPLACES } from '../formats/manifests.ts';
 import { componentFiles } from './components.ts';
 import type { SourceIndex } from './plain.ts';
 import type { ModuleRoot } from './root.ts';
-
-const MARKETPLACES = FORMATS.flatMap(({ marketplace }) => marketplace ?? []);
 
 /** `installedPathOf` says where a file of the source would have been installed. */
 export function manifestFaults(

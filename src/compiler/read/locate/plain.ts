@@ -5,15 +5,7 @@ import { compare, groupBy, unique } from '../../../support/base/collections.ts';
 import { attempt } from '../../../support/base/diagnostics.ts';
 import { hashOfTree } from '../../../support/base/files.ts';
 import { isLitter } from '../../../support/base/litter.ts';
-import {
-  ancestorsOf,
-  folderOf,
-  isInside,
-  isWithin,
-  joinPath,
-  nameOf,
-  relativeTo,
-} from '../../../support/base/paths.ts';
+import { folderOf, holderOf, isInside, isWithin, joinPath, nameOf, relativeTo } from '../../../support/base/paths.ts';
 import type { SourceTree } from '../../../support/base/source-tree.ts';
 import { KEBAB_CASE } from '../../../support/base/text.ts';
 import { peekFrontmatter } from '../../../support/syntax/frontmatter.ts';
@@ -167,7 +159,7 @@ export function plainItems(index: SourceIndex, root: ModuleRoot): PlainItems {
   const closed = new Set([...root.foreign, ...index.skills, ...skills]);
   // A plugin whose top is a skill still has its own subagents and commands.
   if (root.isClaudePlugin) closed.delete(folder);
-  const isTaken = (path: string): boolean => closed.has('') || ancestorsOf(path).some((above) => closed.has(above));
+  const isTaken = (path: string): boolean => holderOf(path, closed) !== undefined;
   const topFiles = root.isLater ? [] : (index.below.get(folder) ?? []).filter((path) => folderOf(path) === folder);
   const itemsIn = (bases: string[]): Pick<PlainItems, 'subagents' | 'commands'> => {
     const usual = (name: string): string[] => bases.map((base) => joinPath(folder, base, name));

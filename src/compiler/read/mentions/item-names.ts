@@ -1,4 +1,5 @@
-// Finds the names of items that are neither a path nor `skill:NAME`: `plugin:item`, `/item`, and the cells of a table of skills.
+// Finds where a prompt names an item as `plugin:item`, as `/item`, or in a table's column "Skill". `find.ts` finds
+// paths and `skill:NAME`.
 
 import type { Mention } from '../../../model/module.ts';
 import { groupBy } from '../../../support/base/collections.ts';

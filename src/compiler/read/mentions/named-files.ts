@@ -12,7 +12,10 @@ import type { Draft } from '../draft.ts';
 import { isHidden, isReadme, isSampleFolder } from '../locate/content-paths.ts';
 import { AUTHORING_GUIDE } from './weigh.ts';
 
-/** A pattern for the names of files with one of these extensions. It starts at the extension, and looks back for the rest. */
+/**
+ * A pattern that captures each path in a text that ends in one of `extensions`, given as `md|py`. It matches the
+ * extension first and then looks back for the path, which is quicker than trying every word.
+ */
 const fileNamePattern = memoize(
   (extensions: string) => new RegExp(String.raw`\.(?:${extensions})(?![\w/-]|\.\w)(?<=([\w./<>{}$~:-]{3,200}))`, 'g'),
 );
