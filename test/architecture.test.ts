@@ -177,6 +177,7 @@ it('no file keeps state between calls, apart from the caches of texts, parses, p
     'support/syntax/csv.ts: parserFor',
     'support/syntax/json.ts: parseText',
     'support/syntax/json.ts: treeOf',
+    'support/syntax/toml.ts: parseText',
     'support/syntax/yaml.ts: parseText',
   ]);
 });

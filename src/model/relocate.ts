@@ -1,14 +1,15 @@
 import type { File } from '../support/base/files.ts';
-import { isText, textFile, textOf } from '../support/base/files.ts';
+import { bytesAsText, isText, perFile, textFile, textOf } from '../support/base/files.ts';
 import { isPrompt } from '../support/base/paths.ts';
 import { BMAD, dataFolderOf, PROJECT_ROOT, promptPath } from './layout.ts';
 import type { Module } from './module.ts';
 
 const CONTENT_FOLDERS = 'agents|workflows|tasks|tools|teams|data|templates|testarch|docs|config\\.yaml';
 
-/** A quick test on raw bytes: without one of these, `relocate` changes nothing. */
-export const MAY_NEED_RELOCATION =
-  /<project-root>|\{root\}|\{bmad_folder\}|\.bmad|(?<!_)bmad\/|_bmad\/_cfg|PLUGIN_(ROOT|DATA)/;
+const RELOCATED = /<project-root>|\{root\}|\{bmad_folder\}|\.bmad|(?<!_)bmad\/|_bmad\/_cfg|PLUGIN_(ROOT|DATA)/;
+
+/** A quick test on raw bytes. If it fails, `relocate` changes nothing. */
+export const mayNeedRelocation: (file: File) => boolean = perFile((file) => RELOCATED.test(bytesAsText(file)));
 
 /** Every spelling of the variable for a skill's own folder. */
 export const SKILL_FOLDER_VARIABLE = /\$\{(?:CLAUDE_)?SKILL_DIR\}|\{baseDir\}|\{skill[-_]root\}/g;
@@ -66,7 +67,7 @@ export function relocate(
   text: string,
   module: Pick<Module, 'code' | 'form' | 'usesRootToken' | 'usesPluginRoot'>,
 ): string {
-  if (!MAY_NEED_RELOCATION.test(text)) return text;
+  if (!RELOCATED.test(text)) return text;
   // In a plain package, a path that looks like one of BMAD's is the package's own.
   if (module.form === 'plain')
     return text

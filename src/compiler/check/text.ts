@@ -3,7 +3,7 @@
 import type { LinkedFile, Program } from '../../model/program.ts';
 import { memoize, once } from '../../support/base/collections.ts';
 import { type Diagnostic, locate, problem, type SourceFile } from '../../support/base/diagnostics.ts';
-import { bytesAsText } from '../../support/base/files.ts';
+import { bytesAsText, perFile } from '../../support/base/files.ts';
 import { isPrompt } from '../../support/base/paths.ts';
 import { lineAt, lineIndex, MOST_SUGGESTIONS, suggester } from '../../support/base/text.ts';
 import { fencesIn } from '../../support/syntax/fences.ts';
@@ -11,8 +11,7 @@ import { hiddenTextIn, MOST_PER_FILE } from '../../support/syntax/hidden-text.ts
 import { promptTest } from '../link/judged.ts';
 import { EXAMPLE_WORDS } from '../read/mentions/weigh.ts';
 
-/** `raw` is the file's `bytesAsText`. */
-type TextRule = (entry: LinkedFile, raw: string) => Diagnostic[];
+const mayHaveHomePath = perFile(({ bytes }) => bytes.includes('Users') || bytes.includes('/home/'));
 
 const HOME = /(?:\/Users\/|\/home\/|:\\{1,2}Users\\{1,2})([\w.-]+)[\\/]/g;
 /** Names that examples use, and the fixed users of containers and package managers. */
@@ -20,8 +19,9 @@ const STAND_IN =
   /^(user(name)?|you|me|name|your-?name|example|foo|alice|bob|j(ohn|ane)?\.?doe|\.+|runner|node|vscode|ubuntu|linuxbrew)$/i;
 
 /** Finds the home paths that the model is sent to. One in an example, or in a file that no item leads to, is harmless. */
-function homePaths(entry: LinkedFile, text: string, isPrompted: () => boolean): Diagnostic[] {
-  if (!text.includes('Users') && !text.includes('/home/')) return [];
+function homePaths(entry: LinkedFile, isPrompted: () => boolean): Diagnostic[] {
+  if (!mayHaveHomePath(entry.file)) return [];
+  const text = bytesAsText(entry.file);
   const samples = fencesIn(text).filter(({ language }) => !/^(xml|bash|sh|shell)\b/.test(language));
   const isExample = (index: number): boolean =>
     EXAMPLE_WORDS.test(text.slice(text.lastIndexOf('\n', index) + 1, index).slice(-120)) ||
@@ -53,8 +53,18 @@ function isSlipFor(word: string, known: string): boolean {
   return a !== 's' && (isSwap || a.slice(1) === b.slice(1) || a.slice(1) === b || a === b.slice(1));
 }
 
+/** The placeholders in a file that are long enough to judge, each with the line of its first use. */
+const placeholdersIn = perFile((file) => {
+  const text = bytesAsText(file);
+  const lineOf = lineIndex(text);
+  const lines = new Map<string, number>();
+  for (const { 0: placeholder, index } of text.matchAll(/\{[\w-]{8,}\}(?::\w+)?/g))
+    if (!lines.has(placeholder)) lines.set(placeholder, lineOf(index));
+  return [...lines];
+});
+
 /** Most placeholders are the model's own working variables, so only two kinds are certain to be wrong. */
-function placeholderRule({ settings }: Program): TextRule {
+function placeholderRule({ settings }: Program): (entry: LinkedFile) => Diagnostic[] {
   const keys = [...settings.values()].flat().map(({ key }) => key);
   const known = new Set([...BUILT_IN, ...keys]);
   const likelyMeant = [...known].slice(0, MOST_SUGGESTIONS);
@@ -68,27 +78,19 @@ function placeholderRule({ settings }: Program): TextRule {
     return meant ? [`{${word}} is not a known placeholder.`, `Did you mean {${meant}}?`] : undefined;
   };
   const faultOfOnce = memoize(faultOf);
-  return (entry, raw) => {
-    const report: Diagnostic[] = [];
-    const seen = new Set<string>();
-    const lineOf = lineIndex(raw);
-    for (const { 0: placeholder, index } of raw.matchAll(/\{[\w-]{8,}\}(?::\w+)?/g)) {
-      const [message, hint] = (!seen.has(placeholder) && faultOfOnce(placeholder)) || [];
-      seen.add(placeholder);
-      if (message)
-        report.push(problem('UNKNOWN_PLACEHOLDER', message, { ...locate(entry, lineOf(index), placeholder), hint }));
-    }
-    return report;
-  };
+  return (entry) =>
+    placeholdersIn(entry.file).flatMap(([placeholder, line]) => {
+      const [message, hint] = faultOfOnce(placeholder) ?? [];
+      return message ? problem('UNKNOWN_PLACEHOLDER', message, { ...locate(entry, line, placeholder), hint }) : [];
+    });
 }
 
 export function textProblems(program: Program, testOfPrompts = once(() => promptTest(program))): Diagnostic[] {
   const placeholderProblems = placeholderRule(program);
   return [...program.files].flatMap(([path, entry]) => {
-    const raw = isPrompt(path) ? bytesAsText(entry.file) : '';
-    if (!raw) return [];
+    if (!isPrompt(path)) return [];
     const isPrompted = (): boolean => testOfPrompts()(path);
-    return [...hiddenTextIn(entry), ...homePaths(entry, raw, isPrompted), ...placeholderProblems(entry, raw)];
+    return [...hiddenTextIn(entry), ...homePaths(entry, isPrompted), ...placeholderProblems(entry)];
   });
 }
 

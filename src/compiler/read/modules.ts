@@ -15,7 +15,7 @@ import { readFocused } from './focus.ts';
 import { presentName } from './formats/marketplace.ts';
 import { CLAUDE_PLUGIN } from './formats/plugins.ts';
 import { withKnownCodes } from './locate/codes.ts';
-import { contentPaths, textIn } from './locate/content-paths.ts';
+import { outsideDotFolders, textIn } from './locate/content-paths.ts';
 import type { SourceIndex } from './locate/plain.ts';
 import type { ModuleRoot } from './locate/root.ts';
 import { findRoots, indexSource } from './locate/roots.ts';
@@ -46,15 +46,13 @@ function addSharedScripts(tree: SourceTree, root: ModuleRoot, module: Module): v
   }
 }
 
-function findPlugins(tree: SourceTree): PluginSource[] {
-  return contentPaths(tree)
-    .filter((path) => nameOf(path) === PLUGIN_FILE)
-    .flatMap((path) => {
-      const own = subtree(tree, folderOf(path));
-      const manifest = valueAt(peekYaml(textIn(tree, path)), ['plugin']);
-      // Other tools have a plugin.yaml too.
-      return manifest === undefined ? [] : [{ id: textAt(manifest, 'id') || own.name, tree: own }];
-    });
+function findPlugins({ tree, paths }: SourceIndex): PluginSource[] {
+  return outsideDotFolders(paths.filter((path) => nameOf(path) === PLUGIN_FILE)).flatMap((path) => {
+    const own = subtree(tree, folderOf(path));
+    const manifest = valueAt(peekYaml(textIn(tree, path)), ['plugin']);
+    // Other tools have a plugin.yaml too.
+    return manifest === undefined ? [] : [{ id: textAt(manifest, 'id') || own.name, tree: own }];
+  });
 }
 
 /** Whether a module has anything to give. One with a descriptor may be all settings, files or dependencies. */
@@ -137,7 +135,7 @@ export function readModules(tree: SourceTree, choices: ReadingChoices = {}): Con
     modules: modules.map(({ root: _, ...reading }) => reading),
     unselected: focused ? [] : findUnselected(index, all),
     removed: Object.keys(renames).flatMap((name) => (presentName(name, renames) === null ? slug(name) : [])),
-    plugins: findPlugins(tree),
+    plugins: findPlugins(index),
     diagnostics,
   };
 }

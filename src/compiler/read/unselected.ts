@@ -7,7 +7,7 @@ import { folderOf, isWithin, joinPath, nameOf, relativeTo } from '../../support/
 import type { SourceTree } from '../../support/base/source-tree.ts';
 import { slug } from '../../support/base/text.ts';
 import { findRules } from './locate/components.ts';
-import { contentPaths, skillFolders } from './locate/content-paths.ts';
+import { contentPaths, outsideDotFolders, skillFolders } from './locate/content-paths.ts';
 import { isInternal, type SourceIndex, skillNameAt } from './locate/plain.ts';
 import { type RootReading, unavailable, untakenParts } from './untaken-parts.ts';
 
@@ -35,7 +35,7 @@ function unselectedSkills(index: SourceIndex, taken: RootReading[], read: Set<st
 function ignoredSkills(tree: SourceTree): string[] {
   if (!tree.ignored?.size) return [];
   const content = contentPaths({ ...tree, files: tree.ignored, ignored: tree.files });
-  return skillFolders(content);
+  return skillFolders(outsideDotFolders(content));
 }
 
 /** Says what a rule is whose name would mislead. */

@@ -2,7 +2,7 @@
 // as absent, so the store can only ever cost time.
 
 import { hash, randomUUID } from 'node:crypto';
-import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, renameSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
@@ -29,13 +29,13 @@ const indexPath = (index: StoreIndex, key: string): string => entryPath(`index-2
 
 const readEntry = (path: string): Buffer | undefined => attempt(() => readFileIfThere(path)?.bytes);
 
-function writeEntry(path: string, content: Buffer): boolean {
+function writeEntry(path: string, ...pieces: (Buffer | string)[]): boolean {
   // Renamed into place, so that a process beside us never reads half of it.
   const part = `${path}.${randomUUID()}`;
   const isWritten = attempt(() => {
     // Sources may be private, so the store is for this user alone.
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-    writeFileSync(part, content, { mode: 0o600 });
+    for (const piece of pieces) appendFileSync(part, piece, { mode: 0o600 });
     renameSync(part, path);
     return true;
   });
@@ -78,7 +78,7 @@ export function gitObjectsFolder(repository: string): string | undefined {
 export const dropGitObjects = (repository: string): void => attempt(() => remove(objectsPath(repository)));
 
 const writeValue = (index: StoreIndex, key: string, bytes: Buffer): boolean =>
-  writeEntry(indexPath(index, key), Buffer.concat([Buffer.from(sha256(bytes)), bytes]));
+  writeEntry(indexPath(index, key), sha256(bytes), bytes);
 
 /** Stores a value under the hash of `key`, with a checksum. Returns whether it was stored. */
 export function remember(index: StoreIndex, key: string, value: Buffer | string): boolean {

@@ -1,14 +1,16 @@
 import { parse, stringify, TomlError } from 'smol-toml';
 import { type Diagnostic, locate, problem, type SourceFile } from '../base/diagnostics.ts';
 import { textFile, textOf } from '../base/files.ts';
-import { type Document, isParseable, lineFinder, pastingHint } from './document.ts';
+import { type Document, isParseable, lineFinder, pastingHint, remembering } from './document.ts';
 import { nestingProblem, nestsTooDeep } from './nesting.ts';
+
+const parseText = remembering((text): unknown => parse(text));
 
 export function parseToml(input: SourceFile, report: Diagnostic[]): Document | undefined {
   const text = textOf(input.file);
   if (!isParseable(input, text.length, report)) return undefined;
   try {
-    const data = parse(text);
+    const data = parseText(text);
     if (!nestsTooDeep(data)) return { input, data, lineOf: lineFinder(text) };
     report.push(nestingProblem('TOML', input.source));
   } catch (error) {

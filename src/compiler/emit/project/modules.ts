@@ -2,13 +2,14 @@ import { forReaders, hasConditions, type Readers } from '../../../model/conditio
 import type { Module } from '../../../model/module.ts';
 import type { Program } from '../../../model/program.ts';
 import {
-  MAY_NEED_RELOCATION,
+  mayNeedRelocation,
+  namesPluginFolder,
   PLUGIN_ROOT_VARIABLE,
   relocate,
   relocateFrontmatter,
   rewritten,
 } from '../../../model/relocate.ts';
-import { bytesAsText, type File, type FileMap, textFile } from '../../../support/base/files.ts';
+import { type File, type FileMap, textFile } from '../../../support/base/files.ts';
 import { isAsset, isPrompt, isWithin, topOf } from '../../../support/base/paths.ts';
 import { promptIn, splitFrontmatter } from '../../../support/syntax/frontmatter.ts';
 import { actionOf, addedBy, hasPatch, patched } from '../../../support/syntax/patch.ts';
@@ -50,8 +51,9 @@ export const isInstruction = (path: string, module: Module | undefined): boolean
   module?.form === 'plain' ? path.endsWith('.md') && !isAsset(path) : isPrompt(path);
 
 function installedForm(path: string, file: File, module: Module): File {
+  const mayChange = module.form === 'plain' ? namesPluginFolder : mayNeedRelocation;
   const moved =
-    isInstruction(path, module) && MAY_NEED_RELOCATION.test(bytesAsText(file))
+    isInstruction(path, module) && mayChange(file)
       ? rewritten(path, file, (text) => relocatedPrompt(path, text, module))
       : file;
   return path === module.help?.path

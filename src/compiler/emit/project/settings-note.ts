@@ -4,11 +4,12 @@ import { promptPath } from '../../../model/layout.ts';
 import type { Module } from '../../../model/module.ts';
 import type { Program } from '../../../model/program.ts';
 import { groupBy, sortedUnique } from '../../../support/base/collections.ts';
-import { bytesAsText } from '../../../support/base/files.ts';
+import { bytesAsText, perFile } from '../../../support/base/files.ts';
 import { ancestorsOf, folderOf, isPrompt } from '../../../support/base/paths.ts';
 
 /** Matches the ways in which a skill gets the settings itself: from a config file, or from one of BMAD's scripts. */
 const LOADS_SETTINGS = /_bmad\/[\w/{}-]*config\.|\{config_source\}|_bmad\/scripts\/(resolve_config|render)/;
+const loadsSettings = perFile((file) => LOADS_SETTINGS.test(bytesAsText(file)));
 const PLACEHOLDER = /(?<!\$)\{(\w+)\}/g;
 
 function notesIn({ code, form, items, files }: Module, { settings }: Program): [string, string][] {
@@ -20,7 +21,7 @@ function notesIn({ code, form, items, files }: Module, { settings }: Program): [
     entries.get(ancestorsOf(path).find((folder) => entries.has(folder)) ?? '') ?? '';
   const prompts = entries.size > 0 ? [...files].filter(([path]) => isPrompt(path)) : [];
   return [...groupBy(prompts, ([path]) => entryOf(path))].flatMap(([entry, own]): [string, string][] => {
-    if (entry === '' || own.some(([, { file }]) => LOADS_SETTINGS.test(bytesAsText(file)))) return [];
+    if (entry === '' || own.some(([, { file }]) => loadsSettings(file))) return [];
     const used = own.flatMap(([, { file }]) =>
       Array.from(bytesAsText(file).matchAll(PLACEHOLDER), ([, key = '']) => key),
     );

@@ -37,23 +37,22 @@ export const outputFolders = (tree: SourceTree, within = ''): Set<string> =>
       .filter((folder) => !isContent(folder, tree)),
   );
 
-function isSideline(folder: string, tree: SourceTree, withHidden: boolean): boolean {
+function isSideline(folder: string, tree: SourceTree): boolean {
   const name = nameOf(folder);
   const has = (path: string): boolean => isPresent(tree, joinPath(folderOf(folder), path));
   // If an installer's lock is present, the dot folders hold installed skills and not the source's own.
-  if (name.startsWith('.')) return !withHidden || [LOCK_FILE, SUMMARY, 'skills-lock.json', 'apm.lock'].some(has);
+  if (name.startsWith('.')) return [LOCK_FILE, SUMMARY, 'skills-lock.json', 'apm.lock'].some(has);
   const hasOwnEntry = has(`${name}/SKILL.md`) || has(`${name}/module.yaml`);
   if (name === 'bmad')
     return ['_cfg/manifest.yaml', '_config/manifest.yaml', 'core/config.yaml'].some((mark) => has(`bmad/${mark}`));
   return /^(_bmad|node_modules$)/.test(name) || (isSampleFolder(name) && !hasOwnEntry);
 }
 
-/** The paths of a source, without those in installed copies, outputs, samples, fixtures and, by default, dot folders. */
-export function contentPaths(tree: SourceTree, withHidden = false): string[] {
+/** The paths of a source, without those in installed copies, outputs, samples and fixtures. */
+export function contentPaths(tree: SourceTree): string[] {
   const outputs = outputFolders(tree);
   const isSidelined: (folder: string) => boolean = memoize(
-    (folder) =>
-      folder !== '' && (outputs.has(folder) || isSidelined(folderOf(folder)) || isSideline(folder, tree, withHidden)),
+    (folder) => folder !== '' && (outputs.has(folder) || isSidelined(folderOf(folder)) || isSideline(folder, tree)),
   );
   const paths = [...tree.files.keys()].filter((path) => !isSidelined(folderOf(path)));
   // In a plugin or marketplace with other skills, a SKILL.md at the root is an overview page and not a skill.
@@ -65,6 +64,8 @@ export function contentPaths(tree: SourceTree, withHidden = false): string[] {
 }
 
 export const isHidden = (path: string): boolean => /(^|\/)\./.test(path);
+
+export const outsideDotFolders = (paths: string[]): string[] => paths.filter((path) => !isHidden(folderOf(path)));
 
 /** Whether a file is a README, perhaps a translated one such as `README.fr.md` or `README_ZH.md`. */
 export const isReadme = (path: string): boolean => /^readme([._-][a-z]{2}([_-][a-z]{2,4})?)?\.\w+$/i.test(nameOf(path));

@@ -11,7 +11,7 @@ import { MANIFESTS } from '../formats/manifests.ts';
 import { marketplaceIn } from '../formats/marketplace.ts';
 import { CLAUDE_PLUGIN } from '../formats/plugins.ts';
 import { isBmadAgent } from '../items/agent-markdown.ts';
-import { contentPaths, isReadme, skillFolders, textIn } from './content-paths.ts';
+import { contentPaths, isReadme, outsideDotFolders, skillFolders, textIn } from './content-paths.ts';
 import { bmodClaims, describedRoots, withInstalledFolder, withoutRivals, withSetupSkills } from './described.ts';
 import { marketplaceClaims, withManifests } from './marketplace.ts';
 import { plainItems, type SourceIndex } from './plain.ts';
@@ -87,14 +87,14 @@ function classified(root: ModuleRoot, index: SourceIndex, loose: string[]): Modu
 }
 
 export function indexSource(tree: SourceTree, wanted: string[] = [], report: Diagnostic[] = []): SourceIndex {
-  const paths = contentPaths(tree, true);
+  const paths = contentPaths(tree);
   const marketplace = marketplaceIn(tree, report);
   return { tree, paths, below: foldersOf(tree), skills: skillFolders(paths), wanted, marketplace };
 }
 
 export function findRoots(index: SourceIndex, report: Diagnostic[]): ModuleRoot[] {
   const { tree } = index;
-  const paths = contentPaths(tree);
+  const paths = outsideDotFolders(index.paths);
   const skills = skillFolders(paths);
   const loose = looseItems(paths, skills);
   const entries = [...skills, ...loose];

@@ -1,4 +1,4 @@
-import { bytesAsText, type File } from '../../../support/base/files.ts';
+import { bytesAsText, type File, perFile } from '../../../support/base/files.ts';
 import { isCode, nameOf, topOf } from '../../../support/base/paths.ts';
 import { globMatcher } from '../../../support/syntax/glob.ts';
 import { isHidden } from './content-paths.ts';
@@ -15,9 +15,11 @@ const SHORTEST_KEY_LINE = 40;
 export const isPrivateKey = ({ bytes }: File): boolean =>
   /^(-----BEGIN [A-Z\d ]*PRIVATE KEY|PuTTY-User-Key-File)/.test(bytes.toString('latin1', 0, 60));
 
+const hasKeyWords = perFile(({ bytes }) => KEY_WORDS.some((words) => bytes.includes(words)));
+
 /** Whether a key starts further into a file. Prose and code may well quote a key's first line, without a key. */
 function holdsPrivateKey(path: string, file: File): boolean {
-  if (!KEY_WORDS.some((words) => file.bytes.includes(words))) return false;
+  if (!hasKeyWords(file)) return false;
   const shortest = isProseOrCode(path) ? SHORTEST_KEY_LINE : 1;
   const blocks = bytesAsText(file).replaceAll('\0', '').matchAll(KEY_BLOCK);
   return Array.from(blocks).some(([, start = '']) => start.length >= shortest);

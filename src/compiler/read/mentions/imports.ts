@@ -23,6 +23,12 @@ import { isSampleFolder, skillFolders } from '../locate/content-paths.ts';
 const COMMENT_LINE = /^[ \t]*(#|\/\/|\/?\*).*/gm;
 const CLIMBING_PATH = /(?<![\w.]|\.\.\/)\.\.\/[\w./-]+/g;
 
+/** The paths that start with `../`, outside comments. */
+function climbingPathsIn(script: string): RegExpExecArray[] {
+  if (!script.includes('../')) return [];
+  return [...script.replace(COMMENT_LINE, (line) => ' '.repeat(line.length)).matchAll(CLIMBING_PATH)];
+}
+
 /** Matches code that finds the script's own location and goes up from there. */
 const CLIMBS = /\bparents\[[2-9]\]|(\.parent){3}|(dirname\(){3}|(['"]\.\.['"],\s*){2}/;
 
@@ -49,11 +55,10 @@ export function neighbourFinder(
         ? isQuoted(name) || isImported(name)
         : text.includes(`../${name}/`);
     const beside = (libraries.get(folderOf(skill)) ?? []).filter((folder) => isNamed(nameOf(folder)));
-    const further = folderOf(skill) !== '' && CLIMBS.test(text) ? (libraries.get(folderOf(folderOf(skill))) ?? []) : [];
-    return [
-      ...beside,
-      ...further.filter((folder) => isQuoted(nameOf(folder)) && !below.has(`${skill}/${nameOf(folder)}`)),
-    ];
+    const further = (folderOf(skill) === '' ? [] : (libraries.get(folderOf(folderOf(skill))) ?? [])).filter(
+      (folder) => isQuoted(nameOf(folder)) && !below.has(`${skill}/${nameOf(folder)}`),
+    );
+    return further.length > 0 && CLIMBS.test(text) ? [...beside, ...further] : beside;
   };
 }
 
@@ -85,8 +90,7 @@ export function importMentions({ code, files }: Draft): Map<string, Mention[]> {
       const place = { text: nameOf(folder), line: lineOf(text.indexOf(nameOf(folder))) };
       return (below.get(folder) ?? []).map((target) => ({ ...place, target }));
     });
-    const statements = text.replace(COMMENT_LINE, (line) => ' '.repeat(line.length));
-    const named = [...statements.matchAll(CLIMBING_PATH)].flatMap(({ 0: written, index }) =>
+    const named = climbingPathsIn(text).flatMap(({ 0: written, index }) =>
       filesAt(resolvePath(folderOf(path), written) ?? '')
         .filter((target) => !isInside(target, skill))
         .map((target) => ({ text: written, target, line: lineOf(index) })),

@@ -85,10 +85,14 @@ export function namedFileFinder(paths: string[]): (from: string, text: string) =
   const extensions = sortedUnique(Array.from(byName.keys(), (name) => /\.([a-z]\w*)$/.exec(name)?.[1] ?? 'md'));
   const fileNames = fileNamePattern(extensions.join('|'));
 
+  const pathsEndingIn = memoize((tail: string) =>
+    (byName.get(nameOf(tail)) ?? []).filter((path) => `/${path}`.endsWith(`/${tail}`)),
+  );
+
   /** The file at that path from the top, or else the only one whose path ends so, if that lies outside the skills. */
   const fileMeantBy = (written: string, from: string): string | undefined => {
     const tail = written.replace(UNKNOWN_START, '');
-    const fitting = (byName.get(nameOf(tail)) ?? []).filter((path) => `/${path}`.endsWith(`/${tail}`));
+    const fitting = pathsEndingIn(tail);
     const skill = skillOf(from);
     if (skill !== undefined && fitting.some((path) => isInside(path, skill))) return undefined;
     if (tail.includes('/') && fitting.includes(tail)) return tail;

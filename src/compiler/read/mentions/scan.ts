@@ -44,27 +44,45 @@ interface Weighed extends TextMatch {
   isMade: boolean;
 }
 
-type ScanOptions = Pick<TextMatch, 'file' | 'isInAgent' | 'isInPlainPackage'> & { end: number };
+/** All that the scan of a file depends on, besides its text. */
+interface ScanOptions extends Pick<TextMatch, 'file' | 'isInAgent' | 'isInPlainPackage'> {
+  /** The offset up to which the file is structure. */
+  end: number;
+  /** The module's code. */
+  code: string;
+  hasPersona: boolean;
+}
 
-function weighedIn(text: string, { end, ...setting }: ScanOptions): Weighed[] {
-  return findMentions(text, setting.file.endsWith('.md')).map((finding) => {
+interface Scan {
+  textMatches: Weighed[];
+  /** The items that the file names in other ways than by a path. */
+  named: Mention[];
+}
+
+function scanText(text: string, { end, code, hasPersona, ...setting }: ScanOptions): Scan {
+  const isMarkdown = setting.file.endsWith('.md');
+  const textMatches = findMentions(text, isMarkdown).map((finding) => {
     const textMatch = Object.assign(finding, setting, { isInStructure: finding.offset < end });
     const weight = textMatch.kind === 'name' ? weighName(textMatch) : (ruleFor(textMatch)?.weight ?? 'prose');
     return Object.assign(textMatch, { weight, isMade: isBeingMade(textMatch) });
   });
+  const named = isMarkdown ? itemNamesIn(text, { code, isPlain: setting.isInPlainPackage }, hasPersona) : [];
+  return { textMatches, named };
 }
 
 /** Caches each file's scans by their options, so that watch mode scans only changed files. */
-const scansOf = perFile((file) => memoize((setting: string) => weighedIn(textOf(file), JSON.parse(setting))));
+const scansOf = perFile((file) => memoize((options: string) => scanText(textOf(file), JSON.parse(options))));
 
-function textMatchesIn(path: string, file: File, item: Item | undefined, draft: Draft): Weighed[] {
-  const setting: ScanOptions = {
+function scanOf(path: string, file: File, item: Item | undefined, draft: Draft): Scan {
+  const options: ScanOptions = {
     file: path,
     end: structureEnd(path, textOf(file), item, draft),
     isInAgent: /^agents\/[^/]+$/.test(path) && !(item && isSubagent(item)),
     isInPlainPackage: draft.isPlain,
+    code: draft.code,
+    hasPersona: item !== undefined && personaOf(item) !== undefined && !isSubagent(item),
   };
-  return scansOf(file)(JSON.stringify(setting));
+  return scansOf(file)(JSON.stringify(options));
 }
 
 /**
@@ -72,12 +90,12 @@ function textMatchesIn(path: string, file: File, item: Item | undefined, draft: 
  * path.
  */
 function weighAll(textMatches: Weighed[], expand: Expander, isMadeElsewhere: (means: string) => boolean): Mention[] {
-  const isOutput = (each: Weighed): boolean => each.isMade || OUTPUT_FOLDER.test(meaningOf(each, expand));
-  const outputs = new Set(textMatches.filter(isOutput).map(({ written }) => `./${nameOf(written)}`));
+  const meant = textMatches.map((textMatch) => ({ textMatch, means: meaningOf(textMatch, expand) }));
+  const made = meant.filter(({ textMatch, means }) => textMatch.isMade || OUTPUT_FOLDER.test(means));
+  const outputs = new Set(made.map(({ textMatch }) => `./${nameOf(textMatch.written)}`));
   const mentions = new Map<string, Mention>();
-  for (const textMatch of textMatches) {
+  for (const { textMatch, means } of meant) {
     const { kind, written, line, weight: ruled } = textMatch;
-    const means = meaningOf(textMatch, expand);
     if (!ruled || IN_PROJECT.test(means)) continue;
     // A file that the model is to write is not expected to exist yet, wherever else it is named.
     const weight = ruled === 'prose' && (outputs.has(means) || isMadeElsewhere(means)) ? 'loose' : ruled;
@@ -104,12 +122,9 @@ function v4Mentions(path: string, text: string): Mention[] {
 /** Mentions by path within the module. */
 export function scanMentions(draft: Draft, found: FoundItem[]): Map<string, Mention[]> {
   const prompts = [...draft.files].filter(([path]) => isPrompt(path));
-  const texts = new Map(prompts.map(([path, { file }]) => [path, textOf(file)]));
   const items = new Map(found.map(({ path, item }) => [path, item]));
-  const expand = variableExpander(draft.code, texts, found);
-  const textMatches = new Map(
-    prompts.map(([path, { file }]) => [path, textMatchesIn(path, file, items.get(path), draft)]),
-  );
+  const expand = variableExpander(draft, found);
+  const scans = prompts.map(([path, { file }]) => ({ path, file, ...scanOf(path, file, items.get(path), draft) }));
 
   // A file that one prompt creates may be read by others. For a bare name or a relative path, that holds only within
   // one skill or workflow.
@@ -117,19 +132,16 @@ export function scanMentions(draft: Draft, found: FoundItem[]): Map<string, Ment
   const scopeOf = (file: string): string => ancestorsOf(file).findLast((folder) => folders.has(folder)) ?? file;
   const keyOf = (file: string, means: string): string => (/^\w.*\//.test(means) ? means : `${scopeOf(file)} ${means}`);
   const made = new Set(
-    [...textMatches.values()]
-      .flatMap((each) => each.filter((one) => one.kind === 'path' && one.isMade))
+    scans
+      .flatMap(({ textMatches }) => textMatches.filter((one) => one.kind === 'path' && one.isMade))
       .map((one) => keyOf(one.file, meaningOf(one, expand))),
   );
 
   const mentions = new Map<string, Mention[]>();
-  for (const [path, own] of textMatches) {
-    const v4 = draft.usesRootToken && items.has(path) ? v4Mentions(path, texts.get(path) ?? '') : [];
-    const item = items.get(path);
-    const isAgent = item !== undefined && personaOf(item) !== undefined && !isSubagent(item);
-    const named = path.endsWith('.md') ? itemNamesIn(texts.get(path) ?? '', draft, isAgent) : [];
+  for (const { path, file, textMatches, named } of scans) {
+    const v4 = draft.usesRootToken && items.has(path) ? v4Mentions(path, textOf(file)) : [];
     const names = new Set([...v4, ...named.filter(({ weight }) => weight !== 'loose')].map(({ text }) => text));
-    const weighed = weighAll(own, expand, (means) => made.has(keyOf(path, means)));
+    const weighed = weighAll(textMatches, expand, (means) => made.has(keyOf(path, means)));
     const kept = weighed.filter(({ text }) => !names.has(text));
     const scanned = new Set(kept.map(({ text }) => text));
     mentions.set(path, [...v4, ...kept, ...named.filter(({ text }) => !scanned.has(text))]);

@@ -2,25 +2,29 @@
 
 import { wholeFolderOf } from '../../../model/items.ts';
 import { BMAD } from '../../../model/layout.ts';
-import { groupBy, memoize } from '../../../support/base/collections.ts';
+import { groupBy } from '../../../support/base/collections.ts';
+import { perFile, textOf } from '../../../support/base/files.ts';
 import { ancestorsOf, folderOf } from '../../../support/base/paths.ts';
-import type { FoundItem } from '../draft.ts';
+import type { Draft, FoundItem } from '../draft.ts';
 
 /** In YAML, or in prose such as "`installed_path` = `…`". */
 const DEFINITION =
   /^[ \t]*(?:- +)?[`*]*(\w+)[`*]*(?::| =) *["'`]?(\{[\w-]+\}\/[^\s"'`]*|\.\.?\/[^\s"'`]*|\.)["'`]?[ \t]*(?:#.*)?$/gm;
 const MOST_EXPANSIONS = 5;
 
-const definitionsIn = (text: string): Map<string, string> =>
-  new Map(Array.from(text.matchAll(DEFINITION), ([, name = '', value = '']) => [name, value]));
+const definitionsIn = perFile(
+  (file) => new Map(Array.from(textOf(file).matchAll(DEFINITION), ([, name = '', value = '']) => [name, value])),
+);
 
 /** Returns a function that replaces the variable at the start of a path. Steps inherit from the entry files above them. */
 export function variableExpander(
-  code: string,
-  texts: Map<string, string>,
+  { code, files }: Draft,
   found: FoundItem[],
 ): (written: string, file: string) => string {
-  const definedIn = memoize((path: string) => definitionsIn(texts.get(path) ?? ''));
+  const valueIn = (path: string, name: string): string | undefined => {
+    const input = files.get(path);
+    return input && definitionsIn(input.file).get(name);
+  };
   const entries = found
     .filter(({ item }) => wholeFolderOf(item))
     .flatMap(({ path }) => [path, `${folderOf(path)}/workflow.md`]);
@@ -28,8 +32,8 @@ export function variableExpander(
 
   const definitionOf = (name: string, file: string): string | undefined => {
     const scopes = [file, ...ancestorsOf(file).flatMap((folder) => entriesByFolder.get(folder) ?? [])];
-    const scope = scopes.find((each) => definedIn(each).has(name));
-    const value = scope && definedIn(scope).get(name);
+    const scope = scopes.find((each) => valueIn(each, name));
+    const value = scope && valueIn(scope, name);
     // A relative value starts from the file that defines it, not from the one that uses it.
     return value?.startsWith('.') ? `${BMAD}/${code}/${folderOf(scope ?? '')}/${value}` : value;
   };
