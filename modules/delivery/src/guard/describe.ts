@@ -4,9 +4,10 @@ import type { Problem } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
 import { quote, scriptCall } from '../base/shell.ts';
 import { describeFailures, type TestRun, whyRed } from '../measure/tests.ts';
+import { escalationsIn } from './escalations.ts';
 import type { Facts } from './facts.ts';
 import type { Guarded } from './guard.ts';
-import { escalationsIn, uncoveredPlaces, whyUnproven } from './rules.ts';
+import { uncoveredPlaces, whyUnproven } from './rules.ts';
 import { violationName, type Waiver } from './verdict.ts';
 
 /** Stands for the user's reason in a printed call. */

@@ -4,9 +4,10 @@ import type { Escalation } from '../policy/route.ts';
 import type { Policy, Strategy } from '../policy/schema.ts';
 import type { Workflow } from '../state/machine.ts';
 import { updateRun } from '../telemetry/run.ts';
+import { escalationsIn } from './escalations.ts';
 import { type Facts, gatherFacts, type Inspection } from './facts.ts';
 import { loadLedger, saveLedger, waiversSince } from './ledger.ts';
-import { addsTest, escalationsIn, violationsIn } from './rules.ts';
+import { addsTest, violationsIn } from './rules.ts';
 import { decide, type Verdict } from './verdict.ts';
 
 export interface GuardRequest extends Inspection {

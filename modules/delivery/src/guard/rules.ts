@@ -6,11 +6,10 @@ import type { Edit } from '../measure/edits.ts';
 import { brokeOff, describeFailures, type TestRun, whyRed } from '../measure/tests.ts';
 import type { Trial } from '../measure/trial.ts';
 import { OVERRIDE } from '../policy/load.ts';
-import type { Escalation } from '../policy/route.ts';
 import type { CodeFacts, Facts } from './facts.ts';
 import type { Violation } from './verdict.ts';
 
-const pathsOf = (files: readonly { path: string }[]): string[] => files.map(({ path }) => path);
+export const pathsOf = (files: readonly { path: string }[]): string[] => files.map(({ path }) => path);
 
 const startsLiveTest = (line: string): boolean => startsTest(line) && !skipsTest(line);
 
@@ -129,7 +128,7 @@ function weakeningViolations(edits: readonly Edit[]): Violation[] {
 }
 
 /** Undefined unless fewer tests run than before the change. */
-function fewerTests({ tests, trial }: Facts): { message: string; extent: number } | undefined {
+export function fewerTests({ tests, trial }: Facts): { message: string; extent: number } | undefined {
   const [before, now] = [trial?.oldTestCount ?? 0, (tests?.passed ?? 0) + (tests?.failed ?? 0)];
   if (!tests || brokeOff(tests) || now >= before) return undefined;
   return { message: `${before} tests ran before the change, and ${now} run now.`, extent: before - now };
@@ -251,60 +250,5 @@ export function violationsIn(facts: Facts): Violation[] {
     ...(code ? safetyViolations(code) : []),
     ...(code && !isBeforeWork ? [...sizeViolations(code), ...changeViolations(code)] : []),
     ...(code && trial ? [...trialViolations(trial, code), ...countViolations(facts, code)] : []),
-  ];
-}
-
-/** Coverage that was not measured has not been missed, but nor has it been met: the user is told. */
-function coverageEscalations({ edits, limits, coverage }: CodeFacts, obstacle = 'there is no report'): Escalation[] {
-  if (limits.min_coverage === 0 || !edits.some(({ hasBehaviour }) => hasBehaviour)) return [];
-  if (!coverage) return [{ trigger: 'coverage_unknown', message: `Coverage was not measured: ${obstacle}.` }];
-  if (coverage.stale) return [{ trigger: 'coverage_stale', message: `${coverage.report} is older than the change.` }];
-  return when(coverage.unmeasured.length, {
-    trigger: 'coverage_unknown',
-    message: `Coverage was not measured for ${listed(coverage.unmeasured)}.`,
-  });
-}
-
-/** To remove a test may be right, and it is also a way to turn a suite green. */
-function removedTests({ edits }: CodeFacts): Escalation[] {
-  const weakened = edits.filter((edit) => edit.kind === 'test' && testsAdded([edit]) < 0);
-  return when(weakened.length, {
-    trigger: 'tests_weakened',
-    message: `Tests were removed or skipped in ${listed(pathsOf(weakened))}.`,
-  });
-}
-
-/** A change that edits its own yardstick is pointed out to whoever reviews it. */
-function changedYardsticks({ edits, isPolicyChanged }: CodeFacts): Escalation[] {
-  const manifest = edits.find(({ path }) => path === 'package.json');
-  // The line also changes when a script is added after it, by a comma.
-  const isReplaced = (line: string): boolean =>
-    /^\s*"test"\s*:/.test(line) && !manifest?.added.some(({ text }) => text.includes(line.trim().replace(/,$/, '')));
-  const changed = [
-    ...when(manifest?.removed.some(isReplaced), "package.json's test script"),
-    ...when(isPolicyChanged, OVERRIDE),
-  ];
-  return when(changed.length, {
-    trigger: 'rules_changed',
-    message: `Changed along with the code: ${listed(changed)}.`,
-  });
-}
-
-export function escalationsIn(facts: Facts): Escalation[] {
-  const { code, tests, trial, isBeforeWork, missingSkill } = facts;
-  const fewer = fewerTests(facts);
-  return [
-    ...when(missingSkill, { trigger: 'skill_missing', message: `The skill ${missingSkill} is not installed.` }),
-    ...(code && !isBeforeWork
-      ? [
-          ...(brokeOff(tests) ? [] : coverageEscalations(code, tests?.coverage_obstacle)),
-          ...removedTests(code),
-          ...changedYardsticks(code),
-        ]
-      : []),
-    ...(fewer ? [{ trigger: 'tests_weakened', message: fewer.message }] : []),
-    ...(trial?.proof?.outcome === 'unknown'
-      ? [{ trigger: 'proof_unknown', message: whyUnproven(trial.proof.reason) }]
-      : []),
   ];
 }
