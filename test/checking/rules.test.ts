@@ -1,6 +1,7 @@
 import { symlinkSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
+import { zipSync } from 'fflate';
 import { Header } from 'tar/header';
 import { describe, expect, it } from 'vitest';
 import { check, install } from '../../src/index.ts';
@@ -251,6 +252,11 @@ describe('limits and escapes', () => {
     const cwd = scratch();
     expect(frostpack(['install', source()], { cwd })).toMatchObject({ code: 1, stderr: expect.stringContaining(code) });
     expect(pathsIn(join(cwd, '..'))).toEqual([]);
+  });
+
+  it('tells the user to unpack a zip', () => {
+    const folder = scratch({ 'a.zip': Buffer.from(zipSync({ 'SKILL.md': Buffer.from(skill('a')) })) });
+    expect(frostpack(['install', join(folder, 'a.zip')]).stderr).toContain('Unzip it');
   });
 
   it.each([

@@ -13,6 +13,8 @@ import { messageOf } from '../base/text.ts';
 
 const isGzip = (bytes: Buffer): boolean => bytes[0] === 0x1f && bytes[1] === 0x8b;
 
+const isZip = (bytes: Buffer): boolean => bytes.toString('latin1', 0, 4) === 'PK\x03\x04';
+
 const damaged = (label: string, why: string): never => fail('ARCHIVE_INVALID', `${label} ${why}.`, { file: label });
 
 /** Done here, because the parser would inflate without a limit. */
@@ -59,6 +61,11 @@ function entryOf(path: string, { type, linkpath = '' }: ReadEntry): TreeEntry {
 
 /** The files of an archive, without the single top folder that they are usually wrapped in. A link becomes a copy. */
 export function readArchive(archive: Buffer, label: string, name: string): SourceTree {
+  if (isZip(archive))
+    fail('ARCHIVE_INVALID', `${label} is a zip, and only tar archives are read.`, {
+      file: label,
+      hint: 'Unzip it, and name the folder as the source.',
+    });
   const entries = new Map<string, TreeEntry>();
   const files: FileMap = new Map();
   for (const { entry, chunks } of parseTar(inflate(archive, label), label)) {
