@@ -20,7 +20,13 @@ import { secretProblems } from './check/secrets.ts';
 import { unknownItems } from './check/selection.ts';
 import { unsignedProblems } from './check/signed.ts';
 import { pluginTextProblems } from './check/text.ts';
-import { emptyModuleProblems, installNotices, readErrorProblems, renameNotices } from './check/wholeness.ts';
+import {
+  emptyModuleProblems,
+  installNotices,
+  readErrorProblems,
+  renameNotices,
+  withoutReferencesToUnread,
+} from './check/wholeness.ts';
 import { withPatchedDescriptions } from './emit/project/modules.ts';
 import { fetching, type Host } from './host.ts';
 import { combineAnswers } from './link/answers.ts';
@@ -142,7 +148,7 @@ export async function compile(request: CompileRequest, given: Host): Promise<Com
   const program = withPatchedDescriptions(withMethods(linked, plugins));
 
   // Check.
-  append(report, checkProgram(linked));
+  append(report, checkProgram(isInstall ? linked : withoutReferencesToUnread(linked, resolution)));
   if (isWhole) append(report, deadCitations(linked, plugins.registry));
   append(report, pluginTextProblems(linked, activeInputs(plugins.registry)));
   if (policy.audience === 'author') append(report, secretProblems(linked, resolution));

@@ -29,6 +29,12 @@ describe('an include', () => {
   };
   const expanded = 'First.\n\n- Then:\n  Be calm.\n\n  Speak low.\n\nLast.\n';
 
+  it('that is missing is the one error, although other items name its skill', async () => {
+    const user = skill('clean', 'Invoke the `feed` skill.\n\nRead ../feed/SKILL.md\n');
+    const found = await checked({ ...feeding('@include gone.md'), 'skills/clean/SKILL.md': user });
+    expect(found.map(({ code }) => code)).toEqual(['DIRECTIVE']);
+  });
+
   it('nests, keeps the indent, and drops frontmatter', async () => {
     const { cwd } = await installed(zoo(files));
     expect([bodyAt(cwd, FEED), bodyAt(cwd, '_bmad/zoo/skills/feed/SKILL.md')]).toEqual([expanded, expanded]);

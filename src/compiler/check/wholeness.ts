@@ -43,6 +43,17 @@ export function readErrorProblems({ chosen }: Resolution, request: CompileReques
   return chosen.flatMap(({ module, readErrors }) => readErrors.flatMap((each) => problemsOf(each, module)));
 }
 
+/** A program without its references to items that cannot be read. Their author has one error to mend, not several. */
+export function withoutReferencesToUnread(program: Program, { chosen }: Resolution): Program {
+  const unread = chosen.flatMap(({ readErrors }) => readErrors.flatMap(({ item }) => item ?? []));
+  const isUnread = (expected: string): boolean =>
+    unread.some(
+      ({ name, path }) =>
+        expected === `skill:${name}` || isWithin(expected, isSkillEntry(path) ? folderOf(path) : path),
+    );
+  return { ...program, deadReferences: program.deadReferences.filter(({ expected }) => !isUnread(expected)) };
+}
+
 /** Reports modules that hold nothing. Installing one is an error, but an author may check one. */
 export function emptyModuleProblems({ chosen }: Resolution, { policy, requirements }: CompileRequest): Diagnostic[] {
   const isNeeded = (code: string): boolean =>
