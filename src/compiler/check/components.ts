@@ -20,6 +20,19 @@ function scriptsIn(words: string): string[] {
   );
 }
 
+/** A statement that gives the variable for the plugin's folder another value. */
+const ROOT_ASSIGNMENT = /\b((?:CLAUDE_)?PLUGIN_ROOT)=["']?([^"'\s;&]*)["']?(?=(?: +\w+=[^\s;&]*)* *(?:;|&&))/;
+
+/** If a command assigns the variable for the plugin's folder, puts that value in place of each later use. */
+function withRootAssigned(command: string): string {
+  const assignment = ROOT_ASSIGNMENT.exec(command);
+  if (!assignment) return command;
+  const { 0: statement, 1: name, 2: value = '', index } = assignment;
+  const use = RegExp(`\\$(\\{${name}\\}|${name}\\b)`, 'g');
+  const end = index + statement.length;
+  return command.slice(0, end) + command.slice(end).replace(use, () => value);
+}
+
 function missingScripts({ modules }: Program, { hooks, servers }: Components): Diagnostic[] {
   const commands = [
     ...hooks.map((hook) => ({
@@ -39,9 +52,7 @@ function missingScripts({ modules }: Program, { hooks, servers }: Components): D
       const installed = resolvePath(code, script) ?? '';
       return isInside(installed, code) && !files?.has(installed) && !supportFiles?.has(installed);
     };
-    const command = words.flat().join(' ');
-    // If a command assigns PLUGIN_ROOT, its paths may start from another folder than the module's, so they are not checked.
-    if (command.includes('PLUGIN_ROOT=')) return [];
+    const command = withRootAssigned(words.flat().join(' '));
     const above = Array.from(command.matchAll(PATH_IN_PLUGIN), ([, each = '']) => each).filter((each) =>
       /^\.\.(\/|$)/.test(each),
     );
