@@ -9,7 +9,7 @@ import { needsNetwork } from '../model/request.ts';
 import type { InstallResult } from '../model/results.ts';
 import type { Difference } from '../model/survey.ts';
 import { installedProject, notInstalled, projectToInstall } from '../project/locate.ts';
-import { checkIsFrozen, inheritedCodes, manifestChanges } from '../project/manifest/changes.ts';
+import { checkIsFrozen, inheritedCodes, manifestChanges, newModuleNotices } from '../project/manifest/changes.ts';
 import {
   changingSources,
   namesNothing,
@@ -176,7 +176,7 @@ async function installIn(
   const { laterReleases } = await import('../compiler/resolve/outdated.ts');
   const inherited = inheritedCodes(project);
   const modules = build.modules.filter(({ code }) => !inherited.includes(code));
-  notices.push(...(await laterReleases({ ...build, modules }, request, host)));
+  notices.push(...(await laterReleases({ ...build, modules }, request, host)), ...newModuleNotices(project, build));
   return { ...result, diagnostics: [...notices, ...result.diagnostics] };
 }
 

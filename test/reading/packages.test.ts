@@ -121,10 +121,38 @@ describe('a marketplace', () => {
     expect(said(result, 'DEPRECATED')).toContain('cups');
   });
 
+  it('has its new plugin named by an update, once', async () => {
+    const folder = source(shop([entry('tea')]));
+    const { cwd } = await installed(folder);
+    write(folder, shop([entry('tea'), entry('cups')]));
+    expect(said(await update({ cwd }), 'NOT_TAKEN')).toContain('not taken: cups');
+    expect(said(await update({ cwd }), 'NOT_TAKEN')).toBe('');
+    expect((await installed('cups', { cwd })).skills).toEqual(['brew', 'rinse']);
+  });
+
   it('may have comments', async () => {
     const files = marketplace(entry('tea'));
     const [path] = Object.keys(files);
     expect((await installed({ ...shop([]), [path]: `// Ours\n${files[path]}` })).modules).toEqual(['tea']);
+  });
+});
+
+describe("a hook that assigns the plugin's folder", () => {
+  const ROOT = variable('CLAUDE_PLUGIN_ROOT');
+  const missing = async (command) => {
+    const hooks = JSON.stringify({ hooks: { Stop: [{ hooks: [{ type: 'command', command }] }] } });
+    const files = { ...plugin(), ...skills('skills/brew'), 'hooks/hooks.json': hooks, 'lib/stop.sh': '' };
+    return (await installed(files)).said('SCRIPT_MISSING');
+  };
+
+  it.each([
+    [`export CLAUDE_PLUGIN_ROOT="${ROOT}/lib"; sh "$CLAUDE_PLUGIN_ROOT/stop.sh"`, /^$/],
+    [`export CLAUDE_PLUGIN_ROOT="${ROOT}/lib" A=1; sh "${ROOT}/gone.sh"`, /runs lib\/gone.sh/],
+    [`PLUGIN_ROOT=/opt/kit && sh $PLUGIN_ROOT/other.sh && sh ${ROOT}/gone.sh`, /^[^\n]*runs gone.sh[^\n]*$/],
+    // The shell expands a command's words before it applies an assignment in front of them.
+    [`CLAUDE_PLUGIN_ROOT=${ROOT}/lib sh ${ROOT}/stop.sh`, /runs stop.sh/],
+  ])('has its scripts looked for there: %s', async (command, expected) => {
+    expect(await missing(command)).toMatch(expected);
   });
 });
 
