@@ -129,10 +129,13 @@ test('the copy is a git repository of its own', () => {
 
 test('tests that fail in the copy prove nothing, so the user is asked', () => {
   const needsBuild = nodeTest('is built', "existsSync('dist/built')", "import { existsSync } from 'node:fs';");
-  const sandbox = fixing({ '.gitignore': 'dist\n', 'dist/built': '', 'test/built.test.js': needsBuild });
-  expect(sandbox.write({ ...MENDED, ...IDLE }).refusal(FINISH)).toMatch(
+  const sandbox = fixing({ '.gitignore': 'dist\n', 'dist/built': '' });
+  expect(sandbox.write({ ...MENDED, ...IDLE, 'test/built.test.js': needsBuild }).refusal(FINISH)).toMatch(
     /do not pass in a scratch copy[\s\S]*waive proof/,
   );
+  sandbox.text('waive proof --reason "It needs a build"');
+  sandbox.remove('test/built.test.js');
+  expect(sandbox.refusal(FINISH)).toContain('also pass without the change');
 });
 
 test('a change must not turn the lint script red, and is not blamed if it was red before', () => {

@@ -97,6 +97,8 @@ describe('a result', () => {
       () => sandbox.write({ '.git/info/exclude': '.env\nvendor/\n', '.env': 'A=1', 'vendor/a': '' }),
       () => sandbox.write({ '.env': 'A=22' }),
       () => sandbox.write({ 'vendor/b': '' }),
+      () => sandbox.write({ '.git/info/exclude': '.env\nvendor/\nnode_modules/\n', 'node_modules/a/index.js': '' }),
+      () => sandbox.write({ 'node_modules/b/index.js': '' }),
     ]) {
       change();
       expect([isReused(), isReused()]).toEqual([false, true]);

@@ -202,7 +202,9 @@ function whyCopyFails(run: TestRun | undefined): string {
 export const whyUnproven = (reason: string): string => `Not checked that a test fails without the change: ${reason}.`;
 
 function trialViolations({ proof, regressions }: Trial, { edits }: CodeFacts): Violation[] {
-  const subjects = pathsOf(edits);
+  const paths = pathsOf(edits);
+  // The outcome is a subject too, so that a waiver of one outcome covers no other.
+  const subjects = [...paths, `outcome ${proof?.outcome}`];
   return [
     ...when(proof?.outcome === 'no-change', {
       rule: 'proof',
@@ -237,7 +239,7 @@ function trialViolations({ proof, regressions }: Trial, { edits }: CodeFacts): V
       part: script,
       message: `The package's ${script} script passed before the change, and now fails.\n${log}`,
       hint: 'Mend what it reports.',
-      subjects: subjects.map((path) => `${script} of ${path}`),
+      subjects: paths.map((path) => `${script} of ${path}`),
     })),
   ];
 }

@@ -37,7 +37,13 @@ function readKept(project: Project): v.InferOutput<typeof keptSchema> | undefine
 
 export const treeOf = (project: Project): string | undefined => fingerprint(project.root, isByProduct(project));
 
-const ignoredOf = (project: Project): string => ignoredStamp(project.root, isByProduct(project));
+/** Installed packages are no part of a change, but the tests depend on them. */
+const PACKAGE_FOLDER = /(^|\/)(node_modules|\.venv)\/$/;
+
+function ignoredOf(project: Project): string {
+  const isLeftOut = isByProduct(project);
+  return ignoredStamp(project.root, (path) => isLeftOut(path) && !PACKAGE_FOLDER.test(path));
+}
 
 const reportTime = (project: Project, { coverage_report }: TestRun): number =>
   coverage_report === null ? 0 : modifiedAt(resolve(project.root, coverage_report));
