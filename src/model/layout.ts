@@ -50,8 +50,10 @@ export const LOCK_FILE = 'frostpack.lock';
 /** Our working state in a project: personal, and never committed. */
 export const STATE_FOLDER = `${BMAD}/.frostpack`;
 
-/** Where a plugin keeps its own data, relative to `_bmad`. */
-export const dataFolderOf = (code: string): string => `.frostpack/data/${code}`;
+/** Where plugins keep their own data, relative to `_bmad`. */
+export const PLUGIN_DATA = '.frostpack/data';
+
+export const dataFolderOf = (code: string): string => `${PLUGIN_DATA}/${code}`;
 
 /** Holds one numbered folder for each run that replaced files which may have been edited. */
 export const BACKUPS = `${BMAD}/_backup`;
@@ -87,3 +89,7 @@ export const V7_SETTINGS = [`${BMAD}/config.toml`, `${CUSTOM}/config.user.toml`]
 
 /** The files that coding tools load into every session in their folder. */
 export const CONTEXT_FILES = ['AGENTS.md', 'CLAUDE.md', 'GEMINI.md'];
+
+/** A path that means a file of the user's project, even if the module's repository has one of that name too. */
+export const PROJECT_FILE =
+  /^\.\/(\.\w.*|(README|CHANGELOG|CONTRIBUTING|CLAUDE|AGENTS|GEMINI|TODO)[^/]*|package\.json)$/;

@@ -180,6 +180,13 @@ describe('ownership', () => {
     expect(pathsIn(directory)).toEqual(['_bmad/.gitignore', '_bmad/custom/feed.user.toml']);
   });
 
+  it("keeps a plugin's data ignored after an uninstall", async () => {
+    const { directory } = await setUp();
+    const data = '_bmad/.frostpack/data/zoo/logins.json';
+    await uninstall({ directory: write(directory, { [data]: '{}' }) });
+    expect(pathsIn(directory)).toEqual([data, '_bmad/.gitignore']);
+  });
+
   it('says what uninstall left', async () => {
     const { directory: cwd } = await setUp();
     const mine = {

@@ -1,7 +1,15 @@
 // Plans the way from what a project holds to what it should hold.
 
 import { join } from 'node:path';
-import { BACKUPS, BMAD, FILES_MANIFEST, isPersonal, LOCK_FILE, MANIFEST_FILE } from '../../model/layout.ts';
+import {
+  BACKUPS,
+  BMAD,
+  FILES_MANIFEST,
+  isPersonal,
+  LOCK_FILE,
+  MANIFEST_FILE,
+  PLUGIN_DATA,
+} from '../../model/layout.ts';
 import { PLUGIN_CONFIG } from '../../model/methods.ts';
 import type { Output } from '../../model/output.ts';
 import { lockFile } from '../../model/stored/lock.ts';
@@ -105,11 +113,14 @@ const withoutMoved = (plan: Plan, { moves }: Wanted): Plan => ({
   changes: plan.changes.filter(({ path }) => !moves.has(path)),
 });
 
-/** Personal files and backups that outlast an uninstall must not turn up in the next commit. */
+/** Personal files, backups and plugins' data that outlast an uninstall must not turn up in the next commit. */
 function keepingIgnoreRules(plan: Plan, { root, probe }: Project): Plan {
   const removed = new Set(plan.changes.flatMap(({ action, path }) => (action === 'leave' ? [] : path)));
   const isPrivate = (path: string): boolean =>
-    isInside(path, BACKUPS) || path.endsWith('.user.toml') || isPersonal(path);
+    isInside(path, BACKUPS) ||
+    isInside(path, `${BMAD}/${PLUGIN_DATA}`) ||
+    path.endsWith('.user.toml') ||
+    isPersonal(path);
   if (!filesBelow(root, BMAD).some((path) => isPrivate(path) && !removed.has(path))) return plan;
   const rules = `${BMAD}/.gitignore`;
   return {
