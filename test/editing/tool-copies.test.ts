@@ -38,6 +38,12 @@ it.each([
     (text) => text.replace('Boil.\n', 'Cite.\nSimmer.\n'),
     BODY.replace('Boil.\n', 'Cite.\nSimmer.\n'),
   ],
+  [
+    'with a rewritten name',
+    BODY,
+    (text) => text.replace('This is brew.', 'Now this is brew. Cite.'),
+    BODY.replace('This is kit:brew.', 'Now this is kit:brew. Cite.'),
+  ],
 ])('a line %s reaches the original', async (_, body, change, expected) => {
   const cwd = await edited(body, change);
   await accept({ cwd });
@@ -45,8 +51,8 @@ it.each([
   expect(read(cwd, COPY).match(/Cite\.|look under/g)).toEqual(['Cite.', 'look under']);
 });
 
-it('an edit to the note itself is refused, and stays', async () => {
-  const cwd = await edited(BODY, (text) => text.replace('look under', 'search'));
-  await expect(accept({ cwd, paths: [COPY] })).rejects.toThrow('a line that we wrote for this tool');
+it.each(['look under', /(?<=This is )brew/])('an edit to our own %s is refused, and stays', async (ours) => {
+  const cwd = await edited(BODY, (text) => text.replace(ours, 'search'));
+  await expect(accept({ cwd, paths: [COPY] })).rejects.toThrow('words that we wrote for this tool');
   expect(read(cwd, COPY)).toContain('search');
 });

@@ -58,7 +58,7 @@ const OBSTACLES = {
     hint: 'Edit the file that it points to, or change the answer with --set. To undo the edit: frostpack install --force',
   },
   adapted: {
-    why: 'has an edit in a line that we wrote for this tool',
+    why: 'has an edit to words that we wrote for this tool',
     hint: 'Make that edit in the original under _bmad. To undo it here: frostpack install --force',
   },
   binary: {

@@ -1,6 +1,6 @@
 // Carries a user's edit from an installed copy back to the file that the copy was made from.
 
-import { diffIndices } from 'node-diff3';
+import { diff3Merge, diffIndices } from 'node-diff3';
 import { hasConditions, type Variant, variantsOf } from '../../model/conditions.ts';
 import { append } from '../../support/base/collections.ts';
 import { type File, textFile, textOf } from '../../support/base/files.ts';
@@ -50,8 +50,40 @@ function carriedBeside(original: File, copy: File, mine: File): File | undefined
   return spliced(original, { file: copy, kept }, mine);
 }
 
+/** By the index of a line of `from` that was replaced: the index of the line that takes its place in `to`. */
+const replacedLines = (from: string[], to: string[]): Map<number, number> =>
+  new Map(
+    diffIndices(from, to).flatMap(({ buffer1: [start, length], buffer2: [newStart, newLength] }) =>
+      Array.from({ length: Math.min(length, newLength) }, (_, at): [number, number] => [start + at, newStart + at]),
+    ),
+  );
+
+const wordsOf = (line: string): string[] => line.split(/\b|(?<=\W)/);
+
+/** Both sets of changes to a line, unless they touch the same words. */
+function mergedLine(mine: string, base: string, theirs: string): string | undefined {
+  const regions = diff3Merge(wordsOf(mine), wordsOf(base), wordsOf(theirs));
+  return regions.every(({ ok }) => ok) ? regions.flatMap(({ ok }) => ok).join('') : undefined;
+}
+
+/** Carries an edit to a line in which we rewrote other words, such as a path or a name. */
+function carriedWithin(original: File, copy: File, mine: File): File | undefined {
+  const [originalLines, copyLines, myLines] = [linesOf(original), linesOf(copy), linesOf(mine)];
+  const rewrites = replacedLines(copyLines, originalLines);
+  for (const [inCopy, inMine] of replacedLines(copyLines, myLines)) {
+    const authors = originalLines[rewrites.get(inCopy) ?? -1];
+    if (authors === undefined) continue;
+    const merged = mergedLine(myLines[inMine] ?? '', copyLines[inCopy] ?? '', authors);
+    if (merged === undefined) return undefined;
+    // With our rewrite undone on both sides, this is an ordinary edit of the author's line.
+    copyLines[inCopy] = authors;
+    myLines[inMine] = merged;
+  }
+  return carriedBeside(original, textFile(copyLines.join('\n')), textFile(myLines.join('\n')));
+}
+
 const carried = (original: File, copy: File, mine: File): File | undefined =>
-  mergeFiles(mine, copy, original) ?? carriedBeside(original, copy, mine);
+  mergeFiles(mine, copy, original) ?? carriedBeside(original, copy, mine) ?? carriedWithin(original, copy, mine);
 
 /**
  * The original with the edit that turned `written` into `mine`, or undefined if the edit does not fit. If the original
