@@ -3,7 +3,7 @@
 import type { Compilation } from '../../../model/compilation.ts';
 import { programFor } from '../../../model/conditions.ts';
 import { HELP_COLUMNS } from '../../../model/help.ts';
-import { commandOf, isNamed, isSubagent, personaOf } from '../../../model/items.ts';
+import { commandOf, isNamed, isSubagent, launcherName, personaOf } from '../../../model/items.ts';
 import type { Module, Variable } from '../../../model/module.ts';
 import type { Answers, LinkedItem, Program } from '../../../model/program.ts';
 import { skillName } from '../../../model/skill-rules.ts';
@@ -60,9 +60,25 @@ export const inSkillsFolder = (skills: StandaloneSkill[]): Contribution[] =>
   skills.flatMap(({ name, item, files }) => contributedBy(item.path, inFolder(`skills/${name}`, files)));
 
 /** A question as a `module.yaml` asks it. */
-function questionOf({ prompt, default: usual, result, choices, multiple, required, regex, example }: Variable): object {
+function questionOf(variable: Variable): object {
+  const { prompt, default: usual, result, choices, multiple, required, regex, example, personal } = variable;
   const select = choices && { [multiple ? 'multi-select' : 'single-select']: choices };
-  return { prompt, default: usual, result, ...select, required: required || undefined, regex, example };
+  const scope = personal ? 'user' : undefined;
+  return { prompt, default: usual, result, scope, ...select, required: required || undefined, regex, example };
+}
+
+/** The modules' renames, under the names that the items have as skills. */
+function renamesOf(rootModules: Module[], skills: StandaloneSkill[]): object | undefined {
+  const items = skills.flatMap(({ module, item, name }) =>
+    Object.entries(module.formerNames?.items ?? {})
+      .filter(([, present]) => present === item.name)
+      .map(([former]) => [item.kind === 'skill' ? former : launcherName(item.kind, module.code, former), name]),
+  );
+  const questions = rootModules.flatMap(({ code, formerNames }) =>
+    code === 'core' ? [] : Object.entries(formerNames?.questions ?? {}),
+  );
+  if (items.length + questions.length === 0) return undefined;
+  return { items: unlessEmpty(Object.fromEntries(items)), questions: unlessEmpty(Object.fromEntries(questions)) };
 }
 
 /**
@@ -94,6 +110,7 @@ function descriptorFile(compilation: Compilation, skills: StandaloneSkill[]): Fi
       ...Object.fromEntries(variables.map((variable) => [variable.key, questionOf(variable)])),
       directories: unlessEmpty(rootModules.flatMap(({ directories }) => directories)),
       agents: unlessEmpty(agents),
+      renamed: renamesOf(rootModules, skills),
     }),
   );
 }
