@@ -93,6 +93,14 @@ describe('a baseline', () => {
     expect((await audit({ cwd })).ok).toBe(true);
   });
 
+  it('says once that a source no longer follows it', async () => {
+    baseline('parts');
+    const cwd = project('extends: acme/parts\n');
+    expect(said(await install({ cwd }), 'PROJECT_NOTICE')).toBe('');
+    expect(said(await uninstall({ cwd, modules: ['brew'] }), 'PROJECT_NOTICE')).toContain('acme/kit now has an entry');
+    expect(said(await update({ cwd }), 'PROJECT_NOTICE')).toBe('');
+  });
+
   it('gives answers key by key, also for a module that the project lacks', async () => {
     const questions = 'size: { prompt: Size?, default: s }\ncolour: { prompt: Colour?, default: red }\n';
     const base = project(
@@ -291,9 +299,11 @@ describe('workspaces', () => {
   });
 });
 
-it('unmanaged: deny fails the audit on each skill, hook and server that was not installed', async () => {
+it('unmanaged: deny fails the audit on each skill, command, subagent, hook and server that was not installed', async () => {
   const ours = {
     ...skillFiles('ours'),
+    'agents/judge.md': body('judge'),
+    'commands/start.md': body('start'),
     'hooks/hooks.json': hooksFile({ Stop: ['true'] }),
     '.mcp.json': serversFile({ ours: { command: 'sh' } }),
   };
@@ -310,12 +320,21 @@ it('unmanaged: deny fails the audit on each skill, hook and server that was not 
     '.agents/skills/mine/SKILL.md': body('mine'),
     '.codex/config.toml': '[mcp_servers.db]\ncommand = "db"\n',
     '.github/hooks/mine.json': '{}',
+    '.claude/agents/mine.md': body('mine'),
+    '.gemini/commands/git/mine.toml': 'prompt = "Go."',
   });
   expect(
     errorsOf(await audit({ cwd }))
       .map(({ file }) => file)
       .sort(),
-  ).toEqual(['.agents/skills/mine/SKILL.md', '.claude/settings.json', '.codex/config.toml', '.github/hooks/mine.json']);
+  ).toEqual([
+    '.agents/skills/mine/SKILL.md',
+    '.claude/agents/mine.md',
+    '.claude/settings.json',
+    '.codex/config.toml',
+    '.gemini/commands/git/mine.toml',
+    '.github/hooks/mine.json',
+  ]);
 });
 
 describe('min_age', () => {

@@ -1,9 +1,11 @@
 // Lays one manifest over another, and takes the two apart again. The inner one wins, source by source and key by key.
 
 import { mergeAnswers } from '../../model/answers.ts';
+import { MANIFEST_FILE } from '../../model/layout.ts';
 import { hasSameChoices, isSameList, listingTable, type Manifest, type SourceEntry } from '../../model/manifest.ts';
 import type { Answers } from '../../model/program.ts';
 import { isSameData, own, unique, unlessEmpty } from '../../support/base/collections.ts';
+import { type Diagnostic, problem } from '../../support/base/diagnostics.ts';
 import { entryKey } from './words.ts';
 
 /** An entry that takes nothing from its source says that the project goes without that inherited source. */
@@ -84,4 +86,17 @@ export function ownPart(whole: Manifest, inherited: Manifest, written: Manifest,
     listing: inherited.listing ? written.listing : whole.listing,
     indexes: written.indexes,
   };
+}
+
+/** Warns of each inherited source that a command gives an entry of the project's own, which hides the layer's. */
+export function detachedNotices(after: Manifest, inherited: Manifest, written: Manifest, root: string): Diagnostic[] {
+  const [inInherited, inWritten] = [twinFinder(inherited.sources, root), twinFinder(written.sources, root)];
+  return (after.sources ?? [])
+    .filter((entry) => inInherited(entry) && !inWritten(entry) && !isOptOut(entry))
+    .map(({ source }) =>
+      problem('PROJECT_NOTICE', `${source} now has an entry here, so changes to the inherited entry will not arrive.`, {
+        file: MANIFEST_FILE,
+        hint: 'To follow the inherited entry again, delete this one.',
+      }),
+    );
 }

@@ -1,4 +1,4 @@
-// The skills, hooks and MCP servers in the tools' folders that frostpack did not install.
+// The skills, commands, subagents, hooks and MCP servers in the tools' folders that frostpack did not install.
 
 import { join } from 'node:path';
 import { placeOfRule, type SourcePolicy } from '../../model/source-policy.ts';
@@ -8,6 +8,7 @@ import { TOOLS } from '../../model/tools/tools.ts';
 import { own, unique } from '../../support/base/collections.ts';
 import { type Diagnostic, problem } from '../../support/base/diagnostics.ts';
 import { isLitter } from '../../support/base/litter.ts';
+import { stemOf } from '../../support/base/paths.ts';
 import { exists, namesIn, readFileIfThere, statsOf } from '../../support/disk/files.ts';
 import { filesBelow } from '../../support/disk/probe.ts';
 import { decodedText } from '../../support/syntax/decode.ts';
@@ -17,7 +18,7 @@ import { sharedText } from '../sync/shared/text.ts';
 import { frozenHashes } from './drift.ts';
 
 export interface Unmanaged {
-  kind: 'skill' | 'hook' | 'MCP server';
+  kind: 'skill' | 'command' | 'subagent' | 'hook' | 'MCP server';
   name: string;
   file: string;
 }
@@ -33,6 +34,13 @@ const skillsIn = (root: string, folder: string): Unmanaged[] =>
   listedIn(root, folder)
     .map((name): Unmanaged => ({ kind: 'skill', name, file: `${folder}/${name}/SKILL.md` }))
     .filter(({ file }) => exists(join(root, file)));
+
+/** The commands or the subagents in the tools' folders. Like a skill, each may grant itself tools or run a shell block. */
+const promptsIn = (root: string, kind: 'command' | 'subagent', tools: Tool[]): Unmanaged[] =>
+  unique(tools.flatMap((tool) => tool[`${kind}s`]?.project ?? []))
+    .flatMap((folder) => filesBelow(root, folder))
+    .filter((file) => /\.(md|toml)$/.test(file) && !isLitter(file))
+    .map((file) => ({ kind, name: stemOf(file), file }));
 
 function entriesIn({ root, lock, state }: Project, file: string): Unmanaged[] {
   const found = readFileIfThere(join(root, file));
@@ -61,6 +69,8 @@ export function unmanagedIn(project: Project, tools: Tool[]): Unmanaged[] {
     .flatMap((path) => [path, alternativeTo(path) ?? path]);
   return [
     ...unique(skillFolders).flatMap((folder) => skillsIn(root, folder)),
+    ...promptsIn(root, 'command', tools),
+    ...promptsIn(root, 'subagent', tools),
     ...unique(hookFolders)
       .flatMap((folder) => filesBelow(root, folder))
       .flatMap((file): Unmanaged[] => (isLitter(file) ? [] : [{ kind: 'hook', name: 'file', file }])),

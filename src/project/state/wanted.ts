@@ -15,6 +15,7 @@ import { realPathOf } from '../../support/disk/files.ts';
 import { fileIn } from '../../support/disk/probe.ts';
 import { settingsForMigration } from '../import/v6.ts';
 import { droppedAnswers } from '../manifest/answers.ts';
+import { detachedNotices } from '../manifest/inherit.ts';
 import { settledManifest } from '../manifest/settle.ts';
 import type { InstallRequest } from '../manifest/target.ts';
 import type { OpenProject } from '../open.ts';
@@ -145,6 +146,10 @@ export function wantedFor(project: OpenProject, request: InstallRequest, built: 
   const common = { output, localPaths, reviews, moves, customFiles };
   if (!isFrozen || !project.lock) {
     const written = project.isAsLocked ? undefined : manifest;
+    if (written)
+      notices.push(
+        ...detachedNotices(written, project.layers.inherited, project.manifestFile?.manifest ?? {}, project.root),
+      );
     return { ...common, lock, manifest: written, state: { ...state, standsFor: standsFor(lock) }, notices };
   }
   const evidence = { given: request.answers.given, modules: build.modules, hasSelection: request.edits.changesSources };
