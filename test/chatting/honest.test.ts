@@ -8,6 +8,7 @@ import { describe, expect, it } from 'vitest';
 import { tableMenuOf } from '../../src/compiler/emit/chat/menu-table.ts';
 import { NOTHING_SAVED, withReminders } from '../../src/compiler/emit/chat/reminders.ts';
 import { withNamedValues, withSettings } from '../../src/compiler/emit/chat/rewrite.ts';
+import { withCallsMarked } from '../../src/compiler/emit/chat/scripts.ts';
 import { withCustomization } from '../../src/compiler/emit/standalone/values.ts';
 import { textFile } from '../../src/support/base/files.ts';
 import { tomlText } from '../../src/support/syntax/toml.ts';
@@ -36,8 +37,8 @@ console.log(sum(readFileSync(new URL('../weights.csv', import.meta.url), 'utf8')
     ...Object.fromEntries(Array.from({ length: 20 }, (_, n) => [`skills/feed/notes/${n}.md`, `Note ${n}`])),
   };
   const HOME = 'bundled/zoo/skills/feed';
-  async function unzipped(skillEntries) {
-    const { out, diagnostics } = await bundledZoo(files, { limits: { claude: { skillEntries } } });
+  async function unzipped(skillEntries, more = {}) {
+    const { out, diagnostics } = await bundledZoo({ ...files, ...more }, { limits: { claude: { skillEntries } } });
     const folder = join(scratch(unzipSync(readFileSync(join(out, 'claude/zoo/agents/keeper.zip')))), 'zoo-keeper');
     const prompts = pathsIn(folder).filter((path) => /\.(md|txt)$/.test(path));
     return { folder, diagnostics, all: prompts.map((path) => read(folder, path)).join('\n') };
@@ -68,6 +69,25 @@ console.log(sum(readFileSync(new URL('../weights.csv', import.meta.url), 'utf8')
     expect(all).not.toMatch(/cannot run here|Left out/);
     expect(read(folder, 'SKILL.md').includes('`bundled` folder, which takes the place of `_bmad`')).toBe(limit < 200);
     expect(String(execFileSync(process.execPath, [`${HOME}/scripts/weigh.mjs`], { cwd: folder })).trim()).toBe('42');
+  });
+
+  it('keeps the script in a zip that has no room for its tests, which are no steps', async () => {
+    const tests = Array.from({ length: 20 }, (_, n) => [`skills/feed/scripts/tests/${n}.json`, '{}']);
+    const report = { 'skills/feed/scripts/tests/report.md': '---\ngate: ./0.json\n---\n' };
+    const { folder, diagnostics } = await unzipped(20, { ...Object.fromEntries(tests), ...report });
+    expect(pathsIn(join(folder, HOME, 'scripts'))).toEqual(['sum.mjs', 'weigh.mjs']);
+    expect(diagnostics).toMatchObject([{ message: expect.stringContaining('without the tests of its scripts') }]);
+  });
+
+  it.each([
+    ['Edit `weigh.mjs` so that it rounds.', false],
+    ['├── weigh.mjs', false],
+    ['Run `weigh.mjs`.', true],
+    ['Then `weigh.mjs --all`.', true],
+    ['node weigh.mjs', true],
+    ['./weigh.mjs', true],
+  ])('is told from a mention in: %s', (text, isCall) => {
+    expect(withCallsMarked(text, ['zoo/scripts/weigh.mjs']).includes('cannot run here')).toBe(isCall);
   });
 
   it('is marked in a zip that has no room for the script, and the command says so', async () => {
@@ -228,4 +248,14 @@ it('a zip keeps the mode of an executable script', () => {
   const { bytes } = zipFile(new Map([['run.sh', textFile('true', true)]]));
   // The mode is the upper half of the external attributes, 40 bytes into the entry in the zip's directory.
   expect(bytes.readUInt16LE(bytes.indexOf('PK\x01\x02') + 40)).toBe(0o100755);
+});
+
+it("holds none of the repository's own notes in place of the user's", async () => {
+  const notes = ['CLAUDE.md', 'CLAUDE.local.md', 'TODO.md'];
+  const { text } = await bundledZoo({
+    ...KEEPER,
+    'skills/feed/SKILL.md': skill('feed', notes.map((name) => `Read \`${name}\`.\n`).join('')),
+    ...Object.fromEntries(notes.map((name) => [name, 'MAINTAINER-WORD'])),
+  });
+  expect(text('zoo/agents/keeper')).not.toContain('MAINTAINER-WORD');
 });

@@ -1,6 +1,6 @@
 // Decides what one mention names in the installed tree.
 
-import { installedPathIn } from '../../model/layout.ts';
+import { installedPathIn, PROJECT_FILE } from '../../model/layout.ts';
 import type { Mention, Module } from '../../model/module.ts';
 import { relocate } from '../../model/relocate.ts';
 import { folderOf, isInside, isPrompt, nameOf, relativeTo, resolvePath, topOf } from '../../support/base/paths.ts';
@@ -16,7 +16,6 @@ const NOT_OURS: MentionTargets = { targets: [] };
 const missing = (expected: string): MentionTargets => ({ targets: [], missing: expected });
 
 /** Written by us, by the user or at run time, so never among a module's files. */
-
 const GENERATED =
   /^(_config|custom|render|_?memory)(\/|$)|^([\w-]+\/)?(config(\.user)?\.(ya?ml|toml)|module-help\.csv)$|^$/;
 const COMPUTED = /[{}*<>$%]|\.\.\.|…|(^|[-_/])(N+|X+|Y{2,}|[xn]{2,}|foo)([-_./]|$)/;
@@ -71,7 +70,8 @@ function resolveRelative(from: string, text: string, module: Module, layout: Lay
   const isExplicit = text.startsWith('./') || text.startsWith('../');
   // Only inside a skill can `../` also be relative to the skill's root.
   const roots = text.startsWith('../') ? owners.filter((owner) => layout.owners.get(owner)?.kind === 'skill') : owners;
-  const bases = [folderOf(from), ...roots, ...(isExplicit || module.form === 'plain' ? [] : [module.code])];
+  const mayBeFromTop = !isExplicit && module.form !== 'plain' && !PROJECT_FILE.test(`./${text}`);
+  const bases = [folderOf(from), ...roots, ...(mayBeFromTop ? [module.code] : [])];
   const places = bases.map((base) => resolvePath(base, text));
   const siblings = text.startsWith('../') ? amongSiblingSkills(from, text, layout) : [];
   const found = firstExisting([...places, ...siblings], layout);

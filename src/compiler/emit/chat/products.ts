@@ -10,6 +10,7 @@ import { shortened, shortList, slug } from '../../../support/base/text.ts';
 import { promptFile } from '../../../support/syntax/frontmatter.ts';
 import type { TokenCounter } from '../../../support/syntax/tokens.ts';
 import { zipFile } from '../../../support/syntax/zip.ts';
+import { TEST_DATA } from '../../read/mentions/weigh.ts';
 import { inFolder } from '../files.ts';
 import { placeIn, skillFolder } from '../standalone/folder.ts';
 import type { Bundle, BundleForms } from './bundle.ts';
@@ -74,7 +75,7 @@ function scriptData({ carried, texts }: Bundle): [string, File][] {
 
 /**
  * One zip, within the limits of all `products`. With too many files for an upload, its texts are joined into knowledge
- * files. If that is not enough, it goes without its scripts.
+ * files. If that is not enough, it goes without its scripts' tests, and then without its scripts.
  */
 export function skillZip(
   { text, skill }: BundleForms,
@@ -107,10 +108,14 @@ export function skillZip(
   const withScripts = joined(skill);
   if (fits(withScripts) || skill.carried.size === 0) return zipped(withScripts);
 
-  const message = `The skill zip of ${skill.id} goes without its scripts and binary files: with them it has ${entriesIn(withScripts)} files and folders, and the limit is ${least('skillEntries')}.`;
-  const hint = 'Bundle fewer items with --only, or raise skillEntries under web.limits in bundle.config.ts.';
+  const withoutTests = new Map([...withScripts].filter(([path]) => !TEST_DATA.test(path)));
+  const keepsScripts = fits(withoutTests);
+  const dropped = keepsScripts ? 'the tests of its scripts' : 'its scripts and binary files';
+  const message = `The skill zip of ${skill.id} goes without ${dropped}: with them it has ${entriesIn(withScripts)} files and folders, and the limit is ${least('skillEntries')}.`;
+  const hint =
+    'Take fewer files, with --only or `exclude` in module.yaml, or raise skillEntries under web.limits in bundle.config.ts.';
   report.push(problem('EXPORT_NOTICE', message, { hint }));
-  return zipped(joined(text));
+  return zipped(keepsScripts ? withoutTests : joined(text));
 }
 
 /** The instructions to paste into a project, and the files to upload to it. */

@@ -1,3 +1,4 @@
+import { CONTEXT_FILES } from '../../../model/layout.ts';
 import { bytesAsText, type File, perFile } from '../../../support/base/files.ts';
 import { isCode, nameOf, topOf } from '../../../support/base/paths.ts';
 import { globMatcher } from '../../../support/syntax/glob.ts';
@@ -38,6 +39,9 @@ export const IS_GENERATED = 'it is generated from the answers';
 
 const REPOSITORY_FILES =
   /^(package(-lock)?\.json|bundle\.config\.[cm]?[jt]s|frostpack\.(lock|yaml)|bmad-config\.yaml|SHA256SUMS|dist|.*\.(tgz|key|pem|pub))$/;
+
+/** What a coding tool loads for those who work on the repository, such as `CLAUDE.md` or `AGENTS.override.md`. */
+const isContextFile = (path: string): boolean => CONTEXT_FILES.includes(path.replace(/\.\w+(?=\.md$)/, ''));
 
 const isRealEnv = (path: string): boolean =>
   /^\.env(\.(?!.*(example|sample|template|dist|defaults))[^/]+)?$/.test(nameOf(path));
@@ -80,7 +84,7 @@ export function omissionRule({
     if (isHeld(path)) return undefined;
     if (path === 'config.yaml' && !usesRootToken) return IS_GENERATED;
     if (top === 'sub-modules') return 'it is for one tool, and needs installer code';
-    if (REPOSITORY_FILES.test(top)) return 'it belongs to the repository, not to the module';
+    if (REPOSITORY_FILES.test(top) || isContextFile(path)) return 'it belongs to the repository, not to the module';
     if (isHidden(path) && nameOf(path) !== '.gitkeep') return 'it is hidden';
     return undefined;
   };

@@ -1,6 +1,7 @@
 // Decides how certainly a path in a text is a real reference. The first rule that applies decides, and a test runs each
 // rule's example.
 
+import { PROJECT_FILE } from '../../../model/layout.ts';
 import type { Mention } from '../../../model/module.ts';
 import { isCode } from '../../../support/base/paths.ts';
 import { type Finding, hasUsualExtension } from './find.ts';
@@ -31,6 +32,8 @@ export const SNAPSHOT = '[[bmad-snapshot:';
 
 const TEMPLATE_FILE =
   /(^|\/)(templates?|[\w-]*examples?|samples?|references?\/(agents|workflows))\/|(^|[/._-])(template|tmpl|example)s?\b[^/]*$|(^|\/)readme[^/]*$/i;
+/** The tests of a module's scripts, and their data. */
+export const TEST_DATA = /(^|\/)(_*fixtures_*|testdata|__tests__|scripts\/tests?)\//;
 const NOT_A_FILE_KEY =
   /^(id|name|description|title|sidecar-folder)$|^(wip|target|default_?output|output)|(output|report)(_?(file|path))?$/i;
 const MAKING_VERB =
@@ -62,7 +65,6 @@ const POINTER =
   /(\b(us(e|ing)|per|via|in|from|at|to|with|against|check|apply|and|or)|[:(→>|—–,]|^\s*([-*]|\d+\.|#+))[\s*`'"@]*$/i;
 /** "Append its row from the plan to …" */
 const MAKING_TO = /\b(writ(e|es|ten)|sav(e|ed)|append(s|ed)?|author)\b[^.;,]{0,80}\b(in)?to +`?$/i;
-const PROJECT_FILE = /^\.\/(\.\w.*|(README|CHANGELOG|CONTRIBUTING|CLAUDE|AGENTS|GEMINI|TODO)[^/]*|package\.json)$/;
 
 /** If the line is `key: <path>`, returns the key. */
 const keyOf = ({ before, after }: TextMatch): string | undefined =>
@@ -98,6 +100,13 @@ export const WEIGHING_RULES: WeighingRule[] = [
     exampleIn: { file: 'templates/report.md' },
     // Templates of BMAD v4 are exempt, because they do refer to the module's own files.
     applies: (textMatch) => isInTemplate(textMatch) && !textMatch.written.startsWith('{root}/'),
+  },
+  {
+    name: 'in the data of a test',
+    weight: 'loose',
+    example: 'nextStepFile: ./gate.json',
+    exampleIn: { file: 'scripts/tests/report.md', isInStructure: true },
+    applies: ({ file }) => TEST_DATA.test(file),
   },
   {
     name: "code that is mostly the project's",
