@@ -36,9 +36,11 @@ export function reportDiagnostics({ diagnostics: all, directory, modules }: Inst
     note(`The modules have ${count(others, 'warning')} for their authors. To see them: frostpack info --warnings`);
 }
 
-function nextStep({ commands, tools }: InstallResult): string[] {
+/** `picked` are the items that the command line names. */
+function nextStep({ commands, tools }: InstallResult, picked: string[]): string[] {
   const typed = commands.filter(({ form, isHidden }) => form !== 'subagent' && !isHidden);
   const first =
+    typed.find(({ name }) => picked.includes(name)) ??
     typed.find(({ name }) => name === 'bmad-help') ??
     typed.find(({ name }) => name === 'bmad') ??
     typed.find(({ isAgent }) => isAgent) ??
@@ -129,7 +131,7 @@ function reportProject(result: InstallResult, input: Input, isUpdate: boolean): 
   reportChanges(changes);
   sayDiffs(changes);
   if (isNew || input.list('skill')?.length) say(...contentLines(result));
-  say(...noteLines(result), ...(isNew ? nextStep(result) : []));
+  say(...noteLines(result), ...(isNew ? nextStep(result, input.list('skill') ?? []) : []));
 }
 
 const asJson = (result: InstallResult): object => ({

@@ -17,7 +17,7 @@ import { applyPolicy } from './check/policy.ts';
 import { rootModulesOf, supportingSources, withoutOthersFaults } from './check/root-modules.ts';
 import { checkProgram } from './check/rules.ts';
 import { secretProblems } from './check/secrets.ts';
-import { unknownItems } from './check/selection.ts';
+import { checkPicked, unknownItems } from './check/selection.ts';
 import { unsignedProblems } from './check/signed.ts';
 import { pluginTextProblems } from './check/text.ts';
 import {
@@ -66,8 +66,8 @@ function checkNames(
     );
   const checkable = Object.entries(answers.given ?? {}).filter(([code]) => !lacksAgent(code));
   checkAnswerKeys(modules, Object.fromEntries(checkable), report);
-  const items = selectableOf([...modules, ...named.flatMap((source) => source.modules.map(({ module }) => module))]);
-  for (const name of picked) if (name !== '*' && !isGivenName(name, renames)) itemsNamed(name, items);
+  const items = selectableOf([...named.flatMap((source) => source.modules.map(({ module }) => module)), ...modules]);
+  for (const name of picked) if (name !== '*' && !isGivenName(name, renames)) checkPicked(name, items, named);
   append(
     report,
     named.flatMap((source) => unknownItems(source, renames)),

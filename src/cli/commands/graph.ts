@@ -13,7 +13,7 @@ export const graphCommand: Run = async (input) => {
 
 export const whyCommand: Run = async (input) => {
   const [name = '', ...sources] = input.args;
-  const { isSelective, ...result } = await why(name, authorOptions(input, sources));
+  const { namedBy, ...result } = await why(name, authorOptions(input, sources));
   const { item, included, chain, excludedBy } = result;
   const [first] = chain;
   if (input.on('json')) sayJson(result);
@@ -24,9 +24,9 @@ export const whyCommand: Run = async (input) => {
     say(`${item} is not included, because ${reason} for ${source} in ${file}, line ${line}.`);
   } else if (!included) say(`${item} is not included.`);
   else if (!first)
-    say(`${item} is included because ${isSelective ? '--only names it' : 'its module is. Nothing refers to it'}.`);
+    say(`${item} is included because ${namedBy ? `${namedBy} names it` : 'its module is. Nothing refers to it'}.`);
   else {
-    say(isSelective ? `${first.from}  (named by --only)` : first.from);
+    say(namedBy ? `${first.from}  (named by ${namedBy})` : first.from);
     for (const { to, line, text } of chain)
       say(`→ ${to}  (${text === undefined ? 'comes with it' : `line ${line}: ${text}`})`);
   }

@@ -1,14 +1,16 @@
 // Notes that are appended to a tool's copy of a plain package's skill, subagent or command. They tell the model where
-// the package's other files are, in the cases where we cannot rewrite the path itself.
+// the package's other files and items are, in the cases where we cannot rewrite the path or the name itself.
 
 import { BMAD, promptPath } from '../../../model/layout.ts';
 import type { Program } from '../../../model/program.ts';
-import { groupBy, memoize, perObject, unique } from '../../../support/base/collections.ts';
-import { bytesAsText } from '../../../support/base/files.ts';
-import { ancestorsOf, isCode, topOf } from '../../../support/base/paths.ts';
+import { groupBy, memoize, own, perObject, unique } from '../../../support/base/collections.ts';
+import { bytesAsText, textOf } from '../../../support/base/files.ts';
+import { ancestorsOf, folderOf, isCode, topOf } from '../../../support/base/paths.ts';
+import { IN_USER_SKILLS } from '../../read/mentions/item-names.ts';
 import { AUTHORING_GUIDE } from '../../read/mentions/weigh.ts';
 import { skillPlacements } from './copies.ts';
 import { tiedSkills } from './path-rewrites.ts';
+import { BARE_NAME } from './plugin-names.ts';
 import type { Setup } from './setup.ts';
 
 type Note = [entry: string, text: string];
@@ -78,9 +80,38 @@ function prefixNotes(program: Program): Note[] {
   ]);
 }
 
+/** A prompt may expect its package's skills in the user's home, where a project's install does not put them. */
+function homeNotes(program: Program): Note[] {
+  const entryOf = entryFinder(program);
+  const folders = new Map(
+    program.items.flatMap(({ item }) => (item.kind === 'skill' ? [[`skill:${item.name}`, folderOf(item.path)]] : [])),
+  );
+  const notes = [...program.files].flatMap(([path, { mentions }]) =>
+    mentions.flatMap(({ text, means = '' }): Note[] => {
+      const folder = folders.get(means);
+      if (!folder || !text.match(IN_USER_SKILLS)) return [];
+      const note = `If a skill is not in a folder such as \`${text}\`, read and run its files from one such as \`${promptPath(folder)}\`.`;
+      return [[entryOf(path), note]];
+    }),
+  );
+  return [...new Map(notes.toReversed())];
+}
+
+/** A renamed item's old name is only replaced where English words around it show that it means the item. */
+const renameNotes = ({ items, files, renames }: Program): Note[] =>
+  items.flatMap(({ module, item: { path } }) =>
+    Object.entries(own(renames, module.code) ?? {}).flatMap(([key, name]): Note[] => {
+      const [kind, old] = key.split(':');
+      const file = files.get(path)?.file;
+      const isLeft =
+        file && [`\`${old}\``, `**${old}**`].some((form) => textOf(file).replace(BARE_NAME, '').includes(form));
+      return isLeft ? [[path, `Here this package's ${kind} \`${old}\` is called \`${name}\`.`]] : [];
+    }),
+  );
+
 const notesOf = perObject((program: Program) => ({
-  places: [...namedFileNotes(program), ...scriptNotes(program)],
-  asNoPlugin: [...rootNotes(program), ...prefixNotes(program)],
+  places: [...namedFileNotes(program), ...scriptNotes(program), ...homeNotes(program)],
+  asNoPlugin: [...rootNotes(program), ...prefixNotes(program), ...renameNotes(program)],
 }));
 
 /** The note for each item that needs one, by the path of its entry. */

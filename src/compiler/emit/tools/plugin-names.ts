@@ -24,7 +24,8 @@ export function withServerNames(text: string, code: string, setup: Setup): strin
 }
 
 /** Captures a name that its context shows to be an item's: in backticks before its kind, or as a `subagent_type`. */
-const BARE_NAME = /(?<=`)([\w-]+)(?=`\** (?:skill|agent|subagent)\b)|(?<=\bsubagent_type\W{1,4})([\w-]+)(?![\w:-])/g;
+export const BARE_NAME =
+  /(?<=`)([\w-]+)(?=`\** (?:skill|agent|subagent)\b)|(?<=\bsubagent_type\W{1,4})([\w-]+)(?![\w:-])/g;
 
 /** A module's text, with `plugin:item` and the name of a renamed item as the name that the item has here. */
 export function withItemNames(text: string, code: string, { program, keepsPluginNames }: Setup): string {

@@ -1,5 +1,5 @@
-// Finds where a prompt names an item as `plugin:item`, as `/item`, or in a table's column "Skill". `find.ts` finds
-// paths and `skill:NAME`.
+// Finds where a prompt names an item: as `plugin:item` or `/item`, in an order, by its place in the user's home, or in
+// a table's column "Skill". `find.ts` finds paths and `skill:NAME`.
 
 import type { Mention } from '../../../model/module.ts';
 import { groupBy } from '../../../support/base/collections.ts';
@@ -63,6 +63,33 @@ function slashNames(text: string): Mention[] {
     }));
 }
 
+const INVOKED_SKILL = /\bInvoke (?:the )?skill:? [`*"]*([a-z0-9]+(?:-[a-z0-9]+)+)(?![\w:/{<-]|\.\w)/g;
+
+/** Each skill in an order such as "Invoke skill: pour-tea". In a fence, that order is a subagent's prompt. */
+function invokedNames(text: string): Mention[] {
+  const lineOf = lineIndex(text);
+  return Array.from(text.matchAll(INVOKED_SKILL), ({ 1: name = '', index }) => ({
+    text: name,
+    means: `skill:${name}`,
+    line: lineOf(index),
+    weight: 'prose',
+  }));
+}
+
+/** A skill's folder where an install for all of a user's projects has it. */
+export const IN_USER_SKILLS = /(?:~|\$HOME|\$\{HOME\})\/\.(?:claude|agents|codex)\/skills\/([\w-]+)/g;
+
+/** Each skill that the text expects in the user's home. It may be another package's, so it need not exist. */
+function homeNames(text: string): Mention[] {
+  const lineOf = lineIndex(text);
+  return Array.from(text.matchAll(IN_USER_SKILLS), ({ 0: written, 1: name, index }) => ({
+    text: written,
+    means: `skill:${name}`,
+    line: lineOf(index),
+    weight: 'loose',
+  }));
+}
+
 const SKILL_COLUMN = /^skills?$/i;
 
 /** The names in each table's column "Skill". An agent offers those skills, so they have to exist. */
@@ -88,7 +115,8 @@ export function itemNamesIn(
   isAgent: boolean,
 ): Mention[] {
   // A BMAD module's prompts tell the user which command comes next, and do not need that command themselves.
-  const found = [...qualifiedNames(text, code), ...tabledNames(text, isAgent), ...(isPlain ? slashNames(text) : [])];
+  const ofPlain = isPlain ? [...slashNames(text), ...homeNames(text)] : [];
+  const found = [...qualifiedNames(text, code), ...invokedNames(text), ...tabledNames(text, isAgent), ...ofPlain];
   const byName = groupBy(found, (mention) => mention.text);
   return [...byName.values()].flatMap((all) => all.find(({ weight }) => weight !== 'loose') ?? all.slice(0, 1));
 }

@@ -20,6 +20,8 @@ const fileNamePattern = memoize(
   (extensions: string) => new RegExp(String.raw`\.(?:${extensions})(?![\w/-]|\.\w)(?<=([\w./<>{}$~:-]{3,200}))`, 'g'),
 );
 const FOLDER_IN_CODE_SPAN = /`([\w./-]+)\/`/g;
+/** A folder among a package's subagents or commands, which the user's project is unlikely to have too. */
+const BESIDE_ITEMS = /^(agents|commands)\/./;
 /** A path that leads somewhere by itself, or an address. */
 const EXPLICIT = /^[/~]|\.\.\/|:\/\/|PLUGIN_ROOT|SKILL_DIR/;
 /** The start of a path up to its last variable or placeholder, a `./`, or the package's place in a marketplace. */
@@ -119,13 +121,12 @@ export function namedFileFinder(paths: string[]): (from: string, text: string) =
         ? { written, offset, targets: unique([path, ...materialAround(path)]) }
         : [];
     });
-    const folders = Array.from(namesRoot ? text.matchAll(FOLDER_IN_CODE_SPAN) : []).flatMap(
-      ({ 1: path = '', index }) => {
-        const targets = below().get(path) ?? [];
-        const isTaken = targets.length > 0 && isOwn(path) && !targets.some(isSkillEntry);
-        return isTaken ? { written: `${path}/`, offset: index, targets } : [];
-      },
-    );
+    const folders = Array.from(text.matchAll(FOLDER_IN_CODE_SPAN)).flatMap(({ 1: written = '', index }) => {
+      const path = written.replace(/^\.\//, '');
+      const targets = namesRoot || BESIDE_ITEMS.test(path) ? (below().get(path) ?? []) : [];
+      const isTaken = targets.length > 0 && isOwn(path) && !targets.some(isSkillEntry);
+      return isTaken ? { written: `${written}/`, offset: index, targets } : [];
+    });
     return [...named, ...folders];
   };
 }
