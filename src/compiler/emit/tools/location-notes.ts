@@ -97,15 +97,18 @@ function homeNotes(program: Program): Note[] {
   return [...new Map(notes.toReversed())];
 }
 
-/** A renamed item's old name is only replaced where English words around it show that it means the item. */
+/** Whether a text has a name in backticks or in bold, where no English word shows that it means an item. */
+const hasUnplacedName = (text: string, name: string): boolean =>
+  text.includes(`**${name}**`) || (text.includes(`\`${name}\``) && text.replace(BARE_NAME, '').includes(`\`${name}\``));
+
+/** Gives a renamed item's new name where `withItemNames` leaves the old one. */
 const renameNotes = ({ items, files, renames }: Program): Note[] =>
   items.flatMap(({ module, item: { path } }) =>
     Object.entries(own(renames, module.code) ?? {}).flatMap(([key, name]): Note[] => {
-      const [kind, old] = key.split(':');
+      const [kind, old = ''] = key.split(':');
       const file = files.get(path)?.file;
-      const isLeft =
-        file && [`\`${old}\``, `**${old}**`].some((form) => textOf(file).replace(BARE_NAME, '').includes(form));
-      return isLeft ? [[path, `Here this package's ${kind} \`${old}\` is called \`${name}\`.`]] : [];
+      const text = `Here this package's ${kind} \`${old}\` is called \`${name}\`.`;
+      return file && hasUnplacedName(textOf(file), old) ? [[path, text]] : [];
     }),
   );
 

@@ -19,7 +19,8 @@ import { AUTHORING_GUIDE } from './weigh.ts';
 const fileNamePattern = memoize(
   (extensions: string) => new RegExp(String.raw`\.(?:${extensions})(?![\w/-]|\.\w)(?<=([\w./<>{}$~:-]{3,200}))`, 'g'),
 );
-const FOLDER_IN_CODE_SPAN = /`([\w./-]+)\/`/g;
+/** Starts at the folder's end, which is rare, and looks back for its path. */
+const FOLDER_IN_CODE_SPAN = /\/`(?<=`([\w./-]+)\/`)/g;
 /** A folder among a package's subagents or commands, which the user's project is unlikely to have too. */
 const BESIDE_ITEMS = /^(agents|commands)\/./;
 /** A path that leads somewhere by itself, or an address. */
