@@ -19,9 +19,9 @@ import { homePath } from '../project/sync/user-folders.ts';
 import { hasCredentials } from '../support/base/credentials.ts';
 import { type Diagnostic, failOnErrors } from '../support/base/diagnostics.ts';
 import { bytesAsText } from '../support/base/files.ts';
-import { sync } from './install.ts';
 import { withLayered } from './open.ts';
 import { buildFor } from './project-build.ts';
+import { sync } from './sync.ts';
 
 export interface AcceptOptions extends Omit<ChangeOptions, 'force'> {
   /** Edited files, or folders that hold them. Default: every edit. */

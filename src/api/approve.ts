@@ -8,9 +8,9 @@ import { requestFor } from '../project/manifest/request.ts';
 import { checkInstalled } from '../project/manifest/requirements.ts';
 import type { OpenProject } from '../project/open.ts';
 import { asLocked } from '../project/open.ts';
-import { sync } from './install.ts';
 import { withLayered } from './open.ts';
 import { buildFor } from './project-build.ts';
+import { sync } from './sync.ts';
 
 export interface ApproveOptions extends Omit<ChangeOptions, 'force'> {
   /** Module codes. With none, nothing changes, and the result's `executables` say what there is to approve. */

@@ -24,7 +24,7 @@ import { isGlobal, movedFolderNotices, problemsElsewhere } from '../project/sync
 import { waitingVersion } from '../project/sync/planner.ts';
 import { own } from '../support/base/collections.ts';
 import { type Diagnostic, ignoreRefusal, problem } from '../support/base/diagnostics.ts';
-import { previousOutput } from './install.ts';
+import { previousOutput } from './sync.ts';
 
 export interface StatusOptions extends ProjectOptions {
   /** Gives each edit a `diff`. */

@@ -11,9 +11,9 @@ import { resultOf } from '../project/report/result.ts';
 import { applyPlan } from '../project/sync/apply.ts';
 import { fail } from '../support/base/diagnostics.ts';
 import { didYouMean, nearest } from '../support/base/text.ts';
-import { planChange, sync } from './install.ts';
 import { withLayered } from './open.ts';
 import { buildFor } from './project-build.ts';
+import { planChange, sync } from './sync.ts';
 
 export interface UninstallOptions extends ChangeOptions {
   /** Modules, plugins or single items. Default: everything, the lock included. */
