@@ -147,3 +147,8 @@ it.each([
   const result = frostpack(['install', '--frozen'], { cwd, env: user().env });
   expect([result.code, result.output.includes('SOURCE_CHANGED')], result.output).toEqual([code, code === 1]);
 });
+
+it('a fetch of two requests is announced once', () => {
+  const args = ['install', served(TEXTS).spec, '--skill', 'brew', '--tools', 'claude-code', '--yes'];
+  expect(succeed(args, { env: user().env }).stderr.match(/^Fetching/gm)).toHaveLength(1);
+});

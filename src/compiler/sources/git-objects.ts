@@ -77,9 +77,11 @@ export interface Opening {
   sample: string;
   /** The store's folder for the source's objects. Without one, they are gone when the fetch ends. */
   objects?: string;
+  /** Whether the user has been told already that the source is being fetched. */
+  isAnnounced?: boolean;
 }
 
-export function openRepository({ spec, sample, objects }: Opening, fetch: Fetch, host: Host): Repository {
+export function openRepository({ spec, sample, objects, isAnnounced }: Opening, fetch: Fetch, host: Host): Repository {
   const gitDir = fetch.folder();
   makeBareRepository(gitDir, sample.length === 64 ? 'sha256' : 'sha1');
 
@@ -95,7 +97,7 @@ export function openRepository({ spec, sample, objects }: Opening, fetch: Fetch,
     download(flags, wanted) {
       if (host.offline)
         fail('SOURCE_NOT_CACHED', `${source} is not in the cache, or not with all the files that this needs.`);
-      announce();
+      if (!isAnnounced) announce();
       // git's progress also keeps a slow download from timing out.
       const args = [`--git-dir=${gitDir}`, 'fetch', '--progress', '--no-tags', '--recurse-submodules=no', ...flags];
       // git does not start until its input has ended, so one name goes on the command line.

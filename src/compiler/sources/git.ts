@@ -101,7 +101,7 @@ async function fetchFirstTime(spec: GitSpec, host: Host, needs: Needs | undefine
     commit &&
     host.fetches.start(formatSpec(spec, ''), (fetch) => {
       const objects = gitObjectsFolder(spec.address.identity);
-      return readTree(openRepository({ spec, sample: '', objects }, fetch, host), commit, needs);
+      return readTree(openRepository({ spec, sample: '', objects, isAnnounced: true }, fetch, host), commit, needs);
     })
   );
 }
