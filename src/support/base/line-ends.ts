@@ -20,6 +20,6 @@ export const hasExactLineEnds = (path: string, file: File): boolean => EXACT_LIN
 
 /** The hash that a lock knows a file by: for text, that of its LF form. */
 export const sharedHashOf = (path: string, file: File): string =>
-  file.bytes.includes('\r\n') && !hasExactLineEnds(path, file)
+  !hasExactLineEnds(path, file) && file.bytes.includes('\r\n')
     ? sha256(Buffer.from(linesText(file), 'latin1'))
     : hashOf(file);

@@ -196,6 +196,8 @@ export function readMarkdownAgent(path: string, input: SourceFile, draft: Draft)
 
 /** Whether Markdown defines an agent in v4's or v6's own form, as opposed to a subagent. */
 export function isBmadAgent(text: string): boolean {
+  // The patterns are slow, and most texts have neither form.
+  if (!text.includes('<agent') && !text.includes('activation-instructions')) return false;
   return (
     /\bname=/.test(xmlOpeningTag(text, AGENT_TAG) ?? '') ||
     hasTopKey(yamlBlockIn(text)?.yaml ?? '', 'activation-instructions')
