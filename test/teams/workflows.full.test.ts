@@ -88,6 +88,15 @@ it.each([
   },
 );
 
+it('the audit passes if only a workspace has its generated files ignored', () => {
+  const origin = team('mixed');
+  const manifest = `${read(origin, 'frostpack.yaml')}workspaces: [web]\n`;
+  write(origin, { 'frostpack.yaml': manifest, 'web/frostpack.yaml': 'generated: ignore\n' });
+  succeed(['install'], { cwd: origin });
+  commitAll(origin);
+  expect(run(origin, AUDIT)).toMatchObject({ status: 0 });
+});
+
 it("a clash reaches the pull request and fails its audit, and a person's work there is never overwritten", () => {
   const [origin, branch] = [team('clash'), 'frostpack/update'];
   publish('clash', kit('one', { 5: 'THEIRS' }));
