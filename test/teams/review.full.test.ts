@@ -94,6 +94,12 @@ describe('diff', () => {
     ]);
   });
 
+  it('names a program that runs from its source, and a host whose dots are escaped', async () => {
+    const files = { ...FIRST, 'skills/steep/Tea.java': 'String hook = "https://hooks\\\\.example\\\\.org/";\n' };
+    const { result } = await updated('java', files);
+    expect(values(result.difference.gained)).toEqual(['host hooks.example.org', 'script skills/steep/Tea.java']);
+  });
+
   it('puts first that an approval now covers other code', async () => {
     const { cwd } = await updated(
       'again',

@@ -12,7 +12,8 @@ import { lineIndex } from '../../support/base/text.ts';
 import { fencesIn } from '../../support/syntax/fences.ts';
 import { collectorOf } from '../link/reach.ts';
 
-const OTHER_SCRIPT = /\.(cmd|bat|psm1|zsh|fish|pl|php|lua|r|go|rs|swift|applescript|[jt]sx)$/i;
+const OTHER_SCRIPT =
+  /\.(cmd|bat|psm1|zsh|fish|pl|php|lua|r|go|rs|swift|java|kts?|scala|groovy|cs|csx|fsx|dart|exs?|jl|vbs|applescript|[jt]sx)$/i;
 
 const isScript = (path: string, { bytes, executable }: File): boolean =>
   isCode(path) ||
@@ -20,11 +21,15 @@ const isScript = (path: string, { bytes, executable }: File): boolean =>
   bytes.toString('latin1', 0, 2) === '#!' ||
   (executable && !/\.\w+$/.test(path));
 
-/** Captures the host of a URL, or of an address in ssh's short form. A bare name is too much like any other word. */
-const HOST = /\b(?:(?:https?|wss?|ftps?|ssh|git):\/\/(?:[^\s/@"'`]*@)?|git@)([a-z\d](?:[\w.-]*[a-z\d])?)/gi;
+/** Captures the host of a URL, or of an address in ssh's short form. In a pattern, its dots may be escaped. A bare name is too much like any other word. */
+const HOST =
+  /\b(?:(?:https?|wss?|ftps?|ssh|git):\/\/(?:[^\s/@"'`]*@)?|git@)([a-z\d](?:(?:[\w.-]|\\{1,2}\.)*[a-z\d])?)/gi;
 
 const hostsIn = (text: string): { host: string; offset: number }[] =>
-  Array.from(text.matchAll(HOST), ({ 1: host = '', index }) => ({ host: host.toLowerCase(), offset: index }));
+  Array.from(text.matchAll(HOST), ({ 1: host = '', index }) => ({
+    host: host.replaceAll('\\', '').toLowerCase(),
+    offset: index,
+  }));
 
 /** In a prompt, only a block of shell commands counts, since a link is for reading. */
 function namedHosts(path: string, file: File): { host: string; line: number }[] {
