@@ -130,6 +130,13 @@ describe('a marketplace', () => {
     expect((await installed('cups', { cwd })).skills).toEqual(['brew', 'rinse']);
   });
 
+  it('of one plugin may be added to a source that had none', async () => {
+    const folder = source(skills('kit/brew'));
+    const { cwd } = await installed(folder);
+    write(folder, marketplace({ name: 'brewer', source: './kit' }));
+    expect(await update({ cwd })).toMatchObject({ modules: [{ code: 'tea' }], items: { removed: [] } });
+  });
+
   it('may have comments', async () => {
     const files = marketplace(entry('tea'));
     const [path] = Object.keys(files);

@@ -7,8 +7,8 @@ import { type ModuleRoot, rootAt } from './root.ts';
 
 /**
  * Gives modules the codes that the project's lock has for them. A locked code may differ from today's derived code: it
- * may start with the repository owner's name, the plugin may have been renamed, or an earlier frostpack release may
- * have used the folder's name.
+ * may start with the repository owner's name, the plugin may have been renamed, the source may have become one
+ * plugin, or an earlier frostpack release may have used the folder's name.
  */
 export function withKnownCodes(tree: SourceTree, roots: ModuleRoot[], knownCodes: string[]): ModuleRoot[] {
   const codeOf = ({ descriptor, fallback }: ModuleRoot): string =>
@@ -16,7 +16,9 @@ export function withKnownCodes(tree: SourceTree, roots: ModuleRoot[], knownCodes
   const current = new Set(knownCodes.length > 0 ? roots.map(codeOf) : []);
   const lacking = knownCodes.filter((code) => !current.has(code));
   return roots.map((root) => {
-    const made = [root.fallback.code, rootAt(tree, root.folder).fallback.code, ...(root.formerCodes ?? [])];
+    const folders = roots.length === 1 ? [root.folder, ''] : [root.folder];
+    const byFolder = folders.map((folder) => rootAt(tree, folder).fallback.code);
+    const made = [root.fallback.code, ...byFolder, ...(root.formerCodes ?? [])];
     const code = lacking.find((each) => made.includes(each) || each.endsWith(`-${root.fallback.code}`));
     if (code === undefined || knownCodes.includes(codeOf(root))) return root;
     // A descriptor that declares a code at its top outranks the fallback.
