@@ -46,6 +46,15 @@ it.each([
   expect(read(cwd, COPY).includes('is called')).toBe(isNoted);
 });
 
+it("another plugin's item loses its prefix, and a name that is no item keeps it", async () => {
+  const { cwd } = await installed({
+    ...marketplace({ name: 'pot', source: './pot' }, { name: 'cups', source: './cups' }),
+    'pot/skills/brew/SKILL.md': skill('brew', 'Then /cups:rinse, and `npm run cups:build`.'),
+    ...skills('cups/skills/rinse'),
+  });
+  expect(read(cwd, COPY)).toContain('Then /rinse, and `npm run cups:build`.');
+});
+
 describe('--skill', () => {
   const flags = ['--tools', 'claude-code', '--yes'];
 

@@ -2,7 +2,9 @@
 // prefix, so texts are adjusted.
 import type { Server } from '../../../model/components.ts';
 import { isSubagent } from '../../../model/items.ts';
-import { own } from '../../../support/base/collections.ts';
+import type { Module } from '../../../model/module.ts';
+import type { Program } from '../../../model/program.ts';
+import { own, perObject } from '../../../support/base/collections.ts';
 import type { Setup } from './setup.ts';
 
 /**
@@ -27,21 +29,39 @@ export function withServerNames(text: string, code: string, setup: Setup): strin
 export const BARE_NAME =
   /(?<=`)([\w-]+)(?=`\** (?:skill|agent|subagent)\b)|(?<=\bsubagent_type\W{1,4})([\w-]+)(?![\w:-])/g;
 
-/** A module's text, with `plugin:item` and the name of a renamed item as the name that the item has here. */
-export function withItemNames(text: string, code: string, { program, keepsPluginNames }: Setup): string {
-  const renames = Object.entries(own(program.renames, code) ?? {});
-  if (keepsPluginNames || (renames.length === 0 && !text.includes(`${code}:`))) return text;
-  const items = program.modules.find((module) => module.code === code && module.form === 'plain')?.items ?? [];
-  const present = items.map((item) => (isSubagent(item) ? item.persona.displayName : item.name));
-  const names = new Map([
-    ...renames.map(([key, name]) => [key.replace(/^\w+:/, ''), name] as const),
-    ...present.map((name) => [name, name] as const),
-  ]);
-  const namesRenamed = renames.some(([key]) => text.includes(key.replace(/^\w+:/, '')));
-  return (namesRenamed ? text.replace(BARE_NAME, (name) => names.get(name) ?? name) : text).replace(
+/** Starts at the colon, which is rare, and looks back for a plugin's name. */
+const PLUGIN_PREFIX = /:(?=\w)(?<=(?<![\w:-])([\w-]{1,64}):)/g;
+
+/** By a plain package's code: the name that each of its items has here, by that name and by the one that it had. */
+const installedNames = perObject(({ modules, renames }: Program) => {
+  const namesOf = ({ code, items }: Module): Map<string, string> => {
+    const present = items.map((item) => (isSubagent(item) ? item.persona.displayName : item.name));
+    return new Map([
+      ...Object.entries(own(renames, code) ?? {}).map(([key, name]) => [key.replace(/^\w+:/, ''), name] as const),
+      ...present.map((name) => [name, name] as const),
+    ]);
+  };
+  return new Map(modules.filter(({ form }) => form === 'plain').map((module) => [module.code, namesOf(module)]));
+});
+
+const withoutPrefix = (text: string, code: string, names: Map<string, string>): string =>
+  text.replace(
     RegExp(`(?<![\\w:-])${code}:([\\w-]+(?:\\+[\\w-]*)*)(?=([{<])?)`, 'g'),
     // A name that ends in a placeholder, as `kit:judge-{topic}` does, stands for each item that starts so.
     (whole, name: string, placeholder?: string) =>
-      names.get(name) ?? (placeholder && present.some((each) => each.startsWith(name)) ? name : whole),
+      names.get(name) ?? (placeholder && [...names.values()].some((each) => each.startsWith(name)) ? name : whole),
   );
+
+/** A module's text, with each `plugin:item`, and the name of a renamed item of its own, as the name that it has here. */
+export function withItemNames(text: string, code: string, { program, keepsPluginNames }: Setup): string {
+  if (keepsPluginNames) return text;
+  const byCode = installedNames(program);
+  const ownNames = byCode.get(code) ?? new Map<string, string>();
+  const namesRenamed = [...ownNames].some(([former, name]) => former !== name && text.includes(former));
+  let named = namesRenamed ? text.replace(BARE_NAME, (name) => ownNames.get(name) ?? name) : text;
+  for (const prefix of new Set(Array.from(text.matchAll(PLUGIN_PREFIX), ([, each = '']) => each))) {
+    const names = byCode.get(prefix);
+    if (names) named = withoutPrefix(named, prefix, names);
+  }
+  return named;
 }
