@@ -84,6 +84,7 @@ console.log(sum(readFileSync(new URL('../weights.csv', import.meta.url), 'utf8')
     ['├── weigh.mjs', false],
     ['Run `weigh.mjs`.', true],
     ['Then `weigh.mjs --all`.', true],
+    ['Log it through `weigh.mjs append`.', true],
     ['node weigh.mjs', true],
     ['./weigh.mjs', true],
   ])('is told from a mention in: %s', (text, isCall) => {

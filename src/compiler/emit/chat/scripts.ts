@@ -36,14 +36,14 @@ const ORDER_TO_RUN = /\b(run|execut|call|invok|launch)\w*\W+$/i;
 
 /**
  * Marks each call of the module's `scripts` as not run. Calls of any other script stay, for the user to run. So does a
- * bare file name with no interpreter, no flag and no order to run it.
+ * bare file name with no interpreter, no argument and no order to run it.
  */
 export function withCallsMarked(text: string, scripts: string[]): string {
   if (scripts.length === 0) return text;
   return text.replace(SCRIPT_CALL, (whole: string, _quote, written: string, offset: number) => {
     const isCall =
       /[ /]/.test(whole) ||
-      text.startsWith(' -', offset + whole.length) ||
+      text.startsWith(text[offset - 1] === '`' ? ' ' : ' -', offset + whole.length) ||
       ORDER_TO_RUN.test(text.slice(Math.max(0, offset - 20), offset));
     const tail = written.replace(/^(\$?\{[^}]*\}\/|\.{1,2}\/)+/, '');
     return isCall && scripts.some((path) => `/_bmad/${path}`.endsWith(`/${tail}`)) ? notRunMark(written) : whole;
