@@ -12,6 +12,7 @@ import { frozenHashes, problemsAmong } from '../project/report/drift.ts';
 import { healthProblems } from '../project/report/health.ts';
 import { viewOnDisk } from '../project/report/items.ts';
 import { reviewApprovals } from '../project/state/approvals.ts';
+import { keptLocal } from '../project/sync/local-tools.ts';
 import { sharedPlaceOf, sharedProblems } from '../project/sync/shared/plan.ts';
 import { type Diagnostic, isError, problem } from '../support/base/diagnostics.ts';
 import { count, shortList } from '../support/base/text.ts';
@@ -56,16 +57,23 @@ export const doctor = (options: ProjectOptions = {}): Promise<DoctorResult> =>
     const project = lockedProject(opened);
     const request = requestFor(project);
     const { build } = await buildFor(request, host);
+    const { output, withheld } = keptLocal(root, build.output);
     const reports = toolsNamed([...request.tools, ...(request.localTools ?? [])]).map((tool) => ({
       tool,
-      report: toolReport(project, tool, build, request.approved ?? []),
+      report: toolReport(
+        project,
+        tool,
+        build,
+        request.approved ?? [],
+        request.localTools?.includes(tool.id) ? withheld : [],
+      ),
     }));
     const frozen = [...build.output.files].flatMap(([path, { role }]) => (role === 'frozen' ? path : []));
     const diagnostics = [
       ...absences(opened, frozen),
       ...reports.flatMap(({ tool, report }) => toolProblems(project, tool, report)),
       ...withheldNotices(reviewApprovals(project, request, build)),
-      ...build.output.notices.filter(({ code }) => code !== 'LISTING_FULL'),
+      ...output.notices.filter(({ code }) => code !== 'LISTING_FULL'),
       ...build.diagnostics.filter(({ code }) =>
         ['LEFT_OUT', 'NOT_SET_UP', 'SCRIPT_MISSING', 'PATCH_OPEN'].includes(code),
       ),

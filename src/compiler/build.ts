@@ -118,8 +118,8 @@ function commandsIn({ items, files }: Program): Build['commands'] {
     const form = isSkill ? 'skill' : isSubagent(item) ? 'subagent' : 'command';
     const file = files.get(item.path)?.file;
     const isHidden = file && item.kind === 'skill' && rareFields(file, [INVOCABLE])[INVOCABLE] === false;
-    const path = isCommand(item) ? item.commandPath : undefined;
-    const nested = path?.includes('/') ? { nestedName: path.replace(/\.md$/, '').replaceAll('/', ':') } : {};
+    const path = isCommand(item) ? item.commandPath?.replace(/\.md$/, '') : undefined;
+    const nested = path && /[/.]/.test(path) ? { nestedName: path.replaceAll('/', ':') } : {};
     return name
       ? [{ name, isAgent: personaOf(item) !== undefined, form, ...(isHidden && { isHidden }), ...nested }]
       : [];

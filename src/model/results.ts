@@ -107,7 +107,7 @@ export interface InstallResult {
     form: 'skill' | 'subagent' | 'command';
     /** True for a skill that only the model can start. */
     isHidden?: boolean;
-    /** For a command in a subfolder: its name in Claude Code and Gemini CLI, such as `git:sync`. */
+    /** For a command with a subfolder or a dot: its name in Claude Code and Gemini CLI, such as `git:sync`. */
     nestedName?: string;
   }[];
   /** How many rules there are, how many of them are always on, and the length of what they put into every session. */

@@ -42,7 +42,7 @@ const textAtPath = (path: string): string => {
   return file ? decodedText(file) : '';
 };
 
-function loadsOf(tool: Tool, { output, rules }: Build, approved: string[]): ToolReport['loads'] {
+function loadsOf(tool: Tool, { output, rules }: Build, approved: string[], withheld: string[]): ToolReport['loads'] {
   const paths = [...output.files.keys()];
   const skillFolders = [tool.skills, tool.standIns?.project];
   const namesIn = (kind: PlaceKind, borrowed: string): string[] => {
@@ -51,24 +51,36 @@ function loadsOf(tool: Tool, { output, rules }: Build, approved: string[]): Tool
       tool.alsoReads?.filter((path) => nameOf(path) === borrowed) ?? [],
     ].flat();
     const files = paths.filter((path) => folders.some((folder) => isInside(path, folder)));
-    return unique(files.map((path) => nameOf(nameOf(path) === 'SKILL.md' ? folderOf(path) : path).replace(/\..*/, '')));
+    return unique(
+      files.map((path) =>
+        nameOf(nameOf(path) === 'SKILL.md' ? folderOf(path) : path).replace(/(\.agent)?\.(md|toml)$/, ''),
+      ),
+    );
   };
   const powers = output.powers.flatMap(({ module, powers: all }) => (approved.includes(module) ? all : []));
   const powersNamed = (prefix: string): string[] =>
     powers.flatMap(({ name }) => (name.startsWith(prefix) ? name.slice(prefix.length) : []));
+  const gets = (kind: PlaceKind): boolean => tool[kind] !== undefined && !withheld.includes(tool[kind].project);
   return {
     skills: paths
       .filter((path) => nameOf(path) === 'SKILL.md' && skillFolders.includes(folderOf(folderOf(path))))
       .map((path) => nameOf(folderOf(path))),
     subagents: namesIn('subagents', 'agents'),
     commands: namesIn('commands', 'commands'),
-    rules: tool.rules ? (rules?.count ?? 0) : 0,
-    hooks: powersNamed('hook ').filter((name) => tool.hooks?.events[name.replace(/ .*/, '')]),
-    servers: tool.servers ? powersNamed('MCP server ') : [],
+    rules: gets('rules') ? (rules?.count ?? 0) : 0,
+    hooks: powersNamed('hook ').filter((name) => gets('hooks') && tool.hooks?.events[name.replace(/ .*/, '')]),
+    servers: gets('servers') ? powersNamed('MCP server ') : [],
   };
 }
 
-export function toolReport(project: Project, tool: Tool, build: Build, approved: string[]): ToolReport {
+/** `withheld` are the files in which the tool gets no entries. */
+export function toolReport(
+  project: Project,
+  tool: Tool,
+  build: Build,
+  approved: string[],
+  withheld: string[],
+): ToolReport {
   const { id, name = id } = tool;
   const unmanaged = unmanagedIn(project, [tool]);
   const planned = build.output.listings.find((each) => each.tool === id);
@@ -77,7 +89,7 @@ export function toolReport(project: Project, tool: Tool, build: Build, approved:
     const description = textAt(peekFrontmatter(textAtPath(join(project.root, skill.file))), 'description');
     listing.characters += listedLength(tool, skill.name, description);
   }
-  return { id, name, loads: loadsOf(tool, build, approved), unmanaged, listing };
+  return { id, name, loads: loadsOf(tool, build, approved, withheld), unmanaged, listing };
 }
 
 /** The settings of the project, of this checkout and of the user, which may each switch our skills and hooks off. */

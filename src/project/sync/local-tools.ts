@@ -13,8 +13,16 @@ import { createProbe, wholeFolder } from '../../support/disk/probe.ts';
 import { ignoreFileEditor } from '../../support/syntax/edit/blocks.ts';
 import { exclusionPlace, trackedFiles } from '../git.ts';
 
-/** The output without the local entries that would change a file of the team's, and the paths that are this checkout's alone. */
-export function keptLocal(root: string, output: Output): { output: Output; localPaths: string[] } {
+export interface KeptLocal {
+  output: Output;
+  /** The paths that are this checkout's alone. */
+  localPaths: string[];
+  /** The team's files in which a local tool gets no entries. */
+  withheld: string[];
+}
+
+/** Takes out the local entries that would change a file of the team's. */
+export function keptLocal(root: string, output: Output): KeptLocal {
   const paths = unique(output.entries.flatMap(({ path, isLocal }) => (isLocal ? path : [])));
   const isTeams = (path: string): boolean =>
     output.entries.some((entry) => entry.path === path && !entry.isLocal) || trackedFiles(root, path).length > 0;
@@ -28,6 +36,7 @@ export function keptLocal(root: string, output: Output): { output: Output; local
   return {
     output: { ...output, entries, notices: [...output.notices, ...notices] },
     localPaths: [...files, ...paths.filter((path) => !teams.includes(path))],
+    withheld: teams,
   };
 }
 

@@ -137,7 +137,11 @@ export function emitTools(program: Program, installed: FileMap, target: Target):
   return {
     contributions: team.filter(isFile),
     local: added.filter(isFile),
-    listings: listing.listings,
+    // A local tool gets no switches, since those are in the team's settings.
+    listings: [
+      ...listing.listings,
+      ...(localTools ? planListing({ ...setup, tools: toolsNamed(localTools) }, undefined).listings : []),
+    ],
     entries: [
       ...team.filter(isEntry),
       ...listing.pieces.filter(isEntry),
