@@ -16,7 +16,7 @@ import { reviewApprovals } from '../project/state/approvals.ts';
 import { acceptanceOf, type Recompiled } from '../project/sync/accept.ts';
 import { isGlobal, openHome } from '../project/sync/home.ts';
 import { homePath } from '../project/sync/user-folders.ts';
-import { hasCredentials } from '../support/base/credentials.ts';
+import { passwordOffsets } from '../support/base/credentials.ts';
 import { type Diagnostic, failOnErrors } from '../support/base/diagnostics.ts';
 import { bytesAsText } from '../support/base/files.ts';
 import { withLayered } from './open.ts';
@@ -56,7 +56,7 @@ async function acceptEdits(
     unpatched: unpatchedFiles(program),
     originals,
     isNeeded: (path) => isNeeded(path, program),
-    isSecret: (path, file) => secrecyOf(path, file) !== undefined || hasCredentials(bytesAsText(file)),
+    secretsIn: (path, file) => passwordOffsets(bytesAsText(file)).length + (secrecyOf(path, file) ? 1 : 0),
     fromHome: (path, file) => fromHome(path, file, request.globalRoot ?? ''),
   };
   const report: Diagnostic[] = [];

@@ -15,6 +15,12 @@ export const trackedFiles = (root: string, folder: string): string[] =>
     .split('\0')
     .filter(Boolean);
 
+/** Those of the paths that git's rules ignore. None if there is no repository, or no git. */
+export function ignoredAmong(root: string, paths: string[]): Set<string> {
+  const output = paths.length > 0 && askGit(['check-ignore', '-z', '--no-index', '--stdin'], root, paths.join('\0'));
+  return new Set(output ? String(output).split('\0') : []);
+}
+
 const STAGES = { base: 1, ours: 2, theirs: 3 };
 
 /** One version of a file that a merge has left in conflict. */

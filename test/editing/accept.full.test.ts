@@ -159,3 +159,25 @@ it('git applies a patch that has our notes', async () => {
     feed({ 5: 'mine' }),
   ]);
 });
+
+it.each([
+  ['committed', ''],
+  ['ignored', '.claude\n'],
+])('an added file that git ignores is no edit, where the skills are %s', async (_, rules) => {
+  const { cwd } = await setUp();
+  git(cwd, 'init', '--quiet');
+  write(cwd, {
+    '.gitignore': `*.local.md\n${rules}`,
+    '.claude/skills/feed/notes.local.md': 'Private.\n',
+    '.claude/skills/feed/notes.md': 'Shared.\n',
+  });
+  expect((await accept({ cwd })).accepted).toEqual(['.claude/skills/feed/notes.md']);
+});
+
+it('an edit that adds a password is refused, and one with a stand-in is not', async () => {
+  const { cwd } = await setUp();
+  write(cwd, { [FEED]: feed({ 5: 'Use https://keeper:Xk29fjq8Lm@db.zoo.test/' }) });
+  await expect(accept({ cwd, paths: [FEED] })).rejects.toThrow('may hold a secret');
+  write(cwd, { [FEED]: feed({ 5: 'Use https://keeper:$PASSWORD@db.zoo.test/' }) });
+  expect((await accept({ cwd })).patches).toEqual([PATCH]);
+});

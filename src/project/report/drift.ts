@@ -9,6 +9,7 @@ import {
   isEditable,
   isToolScript,
   LOCK_FILE,
+  PATCHES,
   STATE_FOLDER,
 } from '../../model/layout.ts';
 import type { Output } from '../../model/output.ts';
@@ -20,10 +21,12 @@ import { type Diagnostic, fail, problem } from '../../support/base/diagnostics.t
 import { HAS_MODES, hashOf, textFile } from '../../support/base/files.ts';
 import { hasHash } from '../../support/base/line-ends.ts';
 import { isLitter } from '../../support/base/litter.ts';
-import { ancestorsOf, folderOf } from '../../support/base/paths.ts';
+import { ancestorsOf, folderOf, relativeTo } from '../../support/base/paths.ts';
 import { fileIn, filesBelow } from '../../support/disk/probe.ts';
+import { ignoredAmong } from '../git.ts';
 import { notInstalled } from '../locate.ts';
 import { checkLockIsSettled, type Project } from '../project.ts';
+import { withoutAliases } from '../state/aliases.ts';
 import { lockedManifest, manifestHashes, summaryOf, vouchedManifest } from '../state/records.ts';
 import { diffFiles } from '../sync/merge.ts';
 
@@ -63,7 +66,7 @@ export function frozenHashes(project: Project): Map<string, string> {
   if (summaryOf(project) === 'upstream') fail('NOT_INSTALLED', ...BY_UPSTREAM);
   checkLockIsSettled(project);
   if (!lock && !fileIn(probe(FILES_MANIFEST))) notInstalled(project.root);
-  const hashes = new Map([...localScripts(project), ...manifestHashes(project)]);
+  const hashes = withoutAliases(new Map([...localScripts(project), ...manifestHashes(project)]), probe);
   const expected = hasOwnOutput(project)
     ? state?.files[FILES_MANIFEST]
     : (lockedManifest(project) ?? lock?.output ?? vouchedManifest(project));
@@ -117,11 +120,21 @@ export function straysAmong({ root, probe, lock }: Project, hashes: Map<string, 
     .sort(compare);
 }
 
-/** The strays that lie in one of our skills, apart from the new versions that wait beside an edit. */
-export const addedToSkills = (project: Project, hashes: Map<string, string>): string[] =>
-  straysAmong(project, hashes).filter(
-    (path) => !isNewVersion(path) && ancestorsOf(path).some((folder) => hashes.has(`${folder}/SKILL.md`)),
-  );
+/**
+ * The strays that lie in one of our skills, apart from the new versions that wait beside an edit, and from private
+ * files: those that git ignores for another reason than that it ignores their skill.
+ */
+export function addedToSkills(project: Project, hashes: Map<string, string>): string[] {
+  const added = straysAmong(project, hashes).flatMap((path) => {
+    const skill = ancestorsOf(path).find((folder) => hashes.has(`${folder}/SKILL.md`));
+    if (skill === undefined || isNewVersion(path)) return [];
+    return { path, entry: `${skill}/SKILL.md`, amongPatches: `${PATCHES}/${relativeTo(path, skill)}` };
+  });
+  const ignored = ignoredAmong(project.root, added.flatMap(Object.values));
+  return added
+    .filter(({ path, entry, amongPatches }) => !ignored.has(ignored.has(entry) ? amongPatches : path))
+    .map(({ path }) => path);
+}
 
 export const isNewVersion = (path: string): boolean => /\.frostpack-new(\.\d+)?$/.test(path);
 

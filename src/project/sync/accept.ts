@@ -38,7 +38,8 @@ export interface Recompiled {
   originals: Map<string, string>;
   /** The files below `_bmad` that no patch may delete. */
   isNeeded: (path: string) => boolean;
-  isSecret: (path: string, file: File) => boolean;
+  /** Counts a file's passwords in addresses, and one more if it is private as a whole or holds a key. */
+  secretsIn: (path: string, file: File) => number;
   /** Gives a file in a tool's user folder without what ties it to this machine. */
   fromHome: (path: string, file: File) => File;
 }
@@ -69,7 +70,7 @@ const OBSTACLES = {
     why: 'has a new version waiting beside it',
     hint: 'Take what you want from that file, and delete it first.',
   },
-  secret: { why: 'may hold a secret', hint: 'A patch is committed, so keep that file elsewhere.' },
+  secret: { why: 'may hold a secret', hint: 'A patch is committed, so keep the secret elsewhere.' },
   shared: {
     why: 'is a file that you edit too',
     hint: 'Change the entry in its module. To undo the edit: frostpack install --global --force',
@@ -155,7 +156,7 @@ export function acceptanceOf(
   const takeAdded = (path: string, original: string, found: File | undefined): Obstacle | undefined => {
     const mine = found && shippedForm(path, found, [], isAsset(path)).file;
     if (!mine || isBinary(mine)) return OBSTACLES.binary;
-    if (compiled.isSecret(path, mine)) return OBSTACLES.secret;
+    if (compiled.secretsIn(path, mine) > 0) return OBSTACLES.secret;
     const other = edited.get(original) ?? compiled.patched.get(original);
     if (other && linesText(other) !== linesText(mine)) return OBSTACLES.rival;
     edited.set(original, mine);
@@ -185,6 +186,7 @@ export function acceptanceOf(
     // An editor's byte order mark or encoding is no part of the edit.
     const mine = shippedForm(path, found, [], isAsset(path)).file;
     if (isBinary(mine) || isBinary(written)) return OBSTACLES.binary;
+    if (compiled.secretsIn(path, mine) > compiled.secretsIn(path, written)) return OBSTACLES.secret;
     // A tool's copy may have other paths in its text than the original, so the edit is carried over as a diff.
     const portable = (file: File): File => (isInHome ? compiled.fromHome(path, file) : file);
     const wanted = withEdit(original, base, portable(written), portable(mine));

@@ -61,12 +61,12 @@ export function makeBareRepository(folder: string, hash: 'sha1' | 'sha256'): voi
 }
 
 /** Runs a git command that needs no network, synchronously. */
-export const runGitNow = (args: string[], cwd: string): RunResult =>
-  runNow('git', [...GUARDS, ...args], { cwd, env: gitEnvironment() });
+export const runGitNow = (args: string[], cwd: string, input?: string): RunResult =>
+  runNow('git', [...GUARDS, ...args], { cwd, input, env: gitEnvironment() });
 
 /** Undefined if there is no repository, or no git. */
-export function askGit(args: string[], cwd: string): Buffer | undefined {
-  const { ok, stdout } = runGitNow(args, cwd);
+export function askGit(args: string[], cwd: string, input?: string): Buffer | undefined {
+  const { ok, stdout } = runGitNow(args, cwd, input);
   return ok ? stdout : undefined;
 }
 

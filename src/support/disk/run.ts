@@ -147,11 +147,11 @@ export function createFetches(): Fetches {
 }
 
 /** For a program that answers at once. */
-export function runNow(program: string, args: string[], { cwd, env }: RunOptions): RunResult {
+export function runNow(program: string, args: string[], { cwd, env, input }: RunOptions): RunResult {
   const path = programPath(program);
   if (!path) return notInstalled(program);
   const limits = { maxBuffer: LIMITS.unpackedBytes, timeout: Math.ceil(timeoutSeconds() * 1000) };
-  const { status, stdout, stderr, error } = spawnSync(path, args, { cwd, env, ...limits, windowsHide: true });
+  const { status, stdout, stderr, error } = spawnSync(path, args, { cwd, env, input, ...limits, windowsHide: true });
   if (systemCodeOf(error) === 'ENOENT') return notInstalled(program);
   return { ok: status === 0, stdout, complaint: withoutCredentials(error?.message ?? String(stderr).trim()) };
 }
