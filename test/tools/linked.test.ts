@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { accept, doctor, install, uninstall, update, verify } from '../../src/index.ts';
+import { accept, audit, doctor, install, uninstall, update, verify } from '../../src/index.ts';
 import { read, scratch, write } from '../support/index.ts';
 import { inKit } from '../support/kit.ts';
 import { numberedLines, skill } from '../support/modules.ts';
@@ -19,14 +19,14 @@ describe.each([
   const COPY = `${real}/brew/SKILL.md`;
   async function setUp(tools = ['claude-code', 'codex']) {
     const kit = scratch({ '.claude-plugin/plugin.json': '{"name": "kit"}', 'chart.md': '', ...brew() }, 'kit');
-    const cwd = scratch();
+    const cwd = scratch({ 'frostpack.yaml': 'policy:\n  unmanaged: deny\n' });
     for (const folder of [real, dirname(link)]) mkdirSync(join(cwd, folder), { recursive: true });
     symlinkSync(`../${real}`, join(cwd, link));
     await install({ cwd, sources: [kit], tools });
     return { kit, cwd };
   }
   const expectSettled = async (cwd) => {
-    expect([(await verify({ cwd })).ok, (await doctor({ cwd })).ok]).toEqual([true, true]);
+    for (const command of [verify, doctor, audit]) expect(await command({ cwd })).toMatchObject({ ok: true });
     expect(await install({ cwd })).toMatchObject({ changed: false, changes: [] });
   };
 

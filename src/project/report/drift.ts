@@ -66,7 +66,7 @@ export function frozenHashes(project: Project): Map<string, string> {
   if (summaryOf(project) === 'upstream') fail('NOT_INSTALLED', ...BY_UPSTREAM);
   checkLockIsSettled(project);
   if (!lock && !fileIn(probe(FILES_MANIFEST))) notInstalled(project.root);
-  const hashes = withoutAliases(new Map([...localScripts(project), ...manifestHashes(project)]), probe);
+  const hashes = new Map([...localScripts(project), ...manifestHashes(project)]);
   const expected = hasOwnOutput(project)
     ? state?.files[FILES_MANIFEST]
     : (lockedManifest(project) ?? lock?.output ?? vouchedManifest(project));
@@ -80,7 +80,7 @@ export function problemsAmong(
 ): FileProblem[] {
   const executables = new Set(HAS_MODES ? state?.executables : []);
   const problems: FileProblem[] = [];
-  for (const [path, hash] of hashes) {
+  for (const [path, hash] of withoutAliases(hashes, probe)) {
     const found = probe(path);
     const file = fileIn(found);
     const lacksBit = file && executables.has(path) && !file.executable && state?.files[path] === hashOf(file);

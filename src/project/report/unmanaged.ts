@@ -59,8 +59,10 @@ function entriesIn({ root, lock, state }: Project, file: string): Unmanaged[] {
 
 /** What these tools would load in the project, apart from what we wrote. */
 export function unmanagedIn(project: Project, tools: Tool[]): Unmanaged[] {
-  const { root, state } = project;
-  const ours = new Set([...frozenHashes(project).keys(), ...Object.keys(state?.files ?? {})]);
+  const { root, state, probe } = project;
+  // One tool's folder may be a link to another's.
+  const realOf = (path: string): string => probe(path).real;
+  const ours = new Set([...frozenHashes(project).keys(), ...Object.keys(state?.files ?? {})].map(realOf));
   const isFolder = ({ hooks }: Tool): boolean => hooks?.form === 'copilot' || hooks?.form === 'plugin';
   const skillFolders = tools.flatMap(({ skills, standIns }) => [skills, standIns?.project ?? skills]);
   const hookFolders = tools.filter(isFolder).flatMap(({ hooks }) => hooks?.project ?? []);
@@ -75,7 +77,7 @@ export function unmanagedIn(project: Project, tools: Tool[]): Unmanaged[] {
       .flatMap((folder) => filesBelow(root, folder))
       .flatMap((file): Unmanaged[] => (isLitter(file) ? [] : [{ kind: 'hook', name: 'file', file }])),
     ...unique(configs).flatMap((file) => entriesIn(project, file)),
-  ].filter(({ file }) => !ours.has(file));
+  ].filter(({ file }) => !ours.has(realOf(file)));
 }
 
 /** Every tool counts, also one that the project has not chosen, since anyone may open the project in it. */

@@ -28,7 +28,6 @@ import { emptiedManifest, manifestFileFor } from '../manifest/write.ts';
 import type { OpenProject } from '../open.ts';
 import type { Project } from '../project.ts';
 import { obstacleNotices } from '../report/drift.ts';
-import { withoutAliases } from '../state/aliases.ts';
 import {
   adoptedFiles,
   baseFinder,
@@ -171,8 +170,8 @@ export function planProject(
   { force, previous }: PlanOptions,
 ): ProjectPlan {
   const { probe, lock, state, upstream } = project;
-  const files = withoutAliases(wanted?.output.files ?? new Map(), probe);
-  const record = withoutAliases(upstream?.recorded ?? recordOf(project), probe);
+  const files = wanted?.output.files ?? new Map();
+  const record = upstream?.recorded ?? recordOf(project);
   const recorded = withLikeliestFirst(project, completeRecord(project, record, files, previous), files);
   for (const path of wanted?.acceptance?.paths ?? []) recorded.set(path, [hashOf(fileIn(probe(path)) ?? textFile(''))]);
   const baseOf = baseFinder(project, recorded, previous);

@@ -15,6 +15,7 @@ import { isSafeIn } from '../../support/disk/area.ts';
 import type { Operation } from '../../support/disk/operation.ts';
 import { replacing } from '../../support/disk/operation.ts';
 import { type Found, fileIn, type Probe } from '../../support/disk/probe.ts';
+import { withoutAliases } from '../state/aliases.ts';
 import { mergeFiles } from './merge.ts';
 import { mergeSettings } from './merge-settings.ts';
 
@@ -224,14 +225,22 @@ function planWanted(draft: PlanDraft, path: string, wanted: OutputFile, formerPa
 }
 
 export function planChanges(input: PlanInput): Plan {
-  const { wanted, recorded, probe } = input;
-  const draft: PlanDraft = { ...input, changes: [], operations: new Map(), refusals: new Map(), removed: new Set() };
-  const unsafe = [...wanted.keys()].filter((path) => !isSafeIn(input, path));
+  const unsafe = [...input.wanted.keys()].filter((path) => !isSafeIn(input, path));
   if (unsafe.length > 0) {
     const refusals = unsafe.map((path) => problem('UNSAFE_PATH', `${path} would lie outside the project.`));
     return { changes: [], operations: [], refusals };
   }
 
+  const { probe } = input;
+  const [wanted, recorded] = [withoutAliases(input.wanted, probe), withoutAliases(input.recorded, probe)];
+  const draft: PlanDraft = {
+    ...input,
+    recorded,
+    changes: [],
+    operations: new Map(),
+    refusals: new Map(),
+    removed: new Set(),
+  };
   // A retired path may lead to a file that is still wanted: through a link, or because case is ignored.
   const wantedAs = new Map<string, string>();
   for (const path of wanted.keys()) {
