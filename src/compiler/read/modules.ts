@@ -91,19 +91,22 @@ interface SourceLayout {
  * source as one package and none of the marketplace's plugins, so that the locked module can still be installed.
  */
 function layoutOf(tree: SourceTree, select: string[] | undefined, knownCodes: string[]): SourceLayout {
-  const layoutBy = (index: SourceIndex, diagnostics: Diagnostic[]): SourceLayout => ({
-    index,
-    diagnostics,
-    roots: withKnownCodes(tree, findRoots(index, diagnostics), knownCodes),
-  });
-  const isKnown = ({ roots }: SourceLayout): boolean =>
-    roots.some(({ fallback }) => knownCodes.includes(fallback.code));
-  const report: Diagnostic[] = [];
-  const listed = layoutBy(indexSource(tree, select, report), report);
-  const format = listed.index.marketplace?.format ?? CLAUDE_PLUGIN;
-  if (knownCodes.length === 0 || format === CLAUDE_PLUGIN || isKnown(listed)) return listed;
-  const unlisted = layoutBy({ ...listed.index, marketplace: undefined }, []);
-  return isKnown(unlisted) ? unlisted : listed;
+  const diagnostics: Diagnostic[] = [];
+  const index = indexSource(tree, select, diagnostics);
+  const listed = findRoots(index, diagnostics);
+  if (knownCodes.length === 0) return { index, diagnostics, roots: listed };
+
+  const coded = (roots: ModuleRoot[]): ModuleRoot[] => withKnownCodes(tree, roots, knownCodes);
+  const isKnown = (roots: ModuleRoot[]): boolean => roots.some(({ fallback }) => knownCodes.includes(fallback.code));
+  const isOtherTools = (index.marketplace?.format ?? CLAUDE_PLUGIN) !== CLAUDE_PLUGIN;
+  if (isOtherTools && !isKnown(coded(listed))) {
+    const unlisted = { ...index, marketplace: undefined };
+    const report: Diagnostic[] = [];
+    const roots = coded(findRoots(unlisted, report));
+    if (isKnown(roots)) return { index: unlisted, diagnostics: report, roots };
+  }
+  // A source's only plugin may have been locked as the whole source.
+  return { index, diagnostics, roots: withKnownCodes(tree, listed, knownCodes, listed.length === 1 ? [''] : []) };
 }
 
 /** Reads every module of a source that is not a pack, and finds its plugins. */

@@ -7,17 +7,21 @@ import { type ModuleRoot, rootAt } from './root.ts';
 
 /**
  * Gives modules the codes that the project's lock has for them. A locked code may differ from today's derived code: it
- * may start with the repository owner's name, the plugin may have been renamed, the source may have become one
- * plugin, or an earlier frostpack release may have used the folder's name.
+ * may start with the repository owner's name, the plugin may have been renamed, or an earlier frostpack release may
+ * have used the folder's name. `formerFolders` are other folders in which the modules may have been.
  */
-export function withKnownCodes(tree: SourceTree, roots: ModuleRoot[], knownCodes: string[]): ModuleRoot[] {
+export function withKnownCodes(
+  tree: SourceTree,
+  roots: ModuleRoot[],
+  knownCodes: string[],
+  formerFolders: string[] = [],
+): ModuleRoot[] {
   const codeOf = ({ descriptor, fallback }: ModuleRoot): string =>
     (descriptor && codeIn(tree, descriptor)) ?? fallback.code;
   const current = new Set(knownCodes.length > 0 ? roots.map(codeOf) : []);
   const lacking = knownCodes.filter((code) => !current.has(code));
   return roots.map((root) => {
-    const folders = roots.length === 1 ? [root.folder, ''] : [root.folder];
-    const byFolder = folders.map((folder) => rootAt(tree, folder).fallback.code);
+    const byFolder = [root.folder, ...formerFolders].map((folder) => rootAt(tree, folder).fallback.code);
     const made = [root.fallback.code, ...byFolder, ...(root.formerCodes ?? [])];
     const code = lacking.find((each) => made.includes(each) || each.endsWith(`-${root.fallback.code}`));
     if (code === undefined || knownCodes.includes(codeOf(root))) return root;
