@@ -11,7 +11,10 @@ const RELOCATED = /<project-root>|\{root\}|\{bmad_folder\}|\.bmad|(?<!_)bmad\/|_
 /** A quick test on raw bytes. If it fails, `relocate` changes nothing. */
 export const mayNeedRelocation: (file: File) => boolean = perFile((file) => RELOCATED.test(bytesAsText(file)));
 
-/** Every spelling of the variable for a skill's own folder. */
+/** The variable for a skill's own folder, as a mention's meaning spells it. */
+export const SKILL_ROOT = '{skill-root}';
+
+/** Every spelling of that variable. */
 export const SKILL_FOLDER_VARIABLE = /\$\{(?:CLAUDE_)?SKILL_DIR\}|\{baseDir\}|\{skill[-_]root\}/g;
 
 /** Matches a path that starts with that variable, and captures the rest. */

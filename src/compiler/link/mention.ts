@@ -27,17 +27,26 @@ const OWN_FILES = /^(steps(-\w+)?|references|assets|resources)\/|^step-(\w-)?\d/
 /** Reference material, whose mentions of steps are about other workflows. */
 const BACKGROUND = /\/(resources|knowledge|data|docs)\//;
 
-function existing(path: string, { files, folders, owners }: Layout): string[] | undefined {
+/**
+ * Whether a folder is a whole module, a top folder of a BMAD module, or a folder of items. A mention of such a folder only
+ * describes it, whereas a mention of a data folder means that it is needed.
+ */
+function isCollection(folder: string, below: string[], { files, owners }: Layout): boolean {
+  const { module } = files.get(below[0] ?? '') ?? {};
+  const depth = folder.split('/').length;
+  if (depth === 1) return true;
+  if (depth === 2) return module?.form !== 'plain' || module.items.some(({ path }) => isInside(path, folder));
+  return below.some((each) => owners.has(folderOf(each)) && folderOf(each) !== folder);
+}
+
+function existing(path: string, layout: Layout): string[] | undefined {
+  const { files, folders } = layout;
   if (files.has(path)) return [path];
   const markdown = `${path.replace(/\.agent\.ya?ml$/, '')}.md`;
   if (files.has(markdown)) return [markdown];
   const below = folders.get(path);
   if (!below) return undefined;
-  // Whether a folder is a whole module, or its folder of all agents or workflows. A mention of such a folder only
-  // describes it, whereas a mention of a data folder means that it is needed.
-  const isCollection =
-    path.split('/').length < 3 || below.some((each) => owners.has(folderOf(each)) && folderOf(each) !== path);
-  return isCollection ? [] : below;
+  return isCollection(path, below, layout) ? [] : below;
 }
 
 function firstExisting(paths: (string | undefined)[], layout: Layout): MentionTargets | undefined {

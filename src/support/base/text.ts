@@ -95,5 +95,5 @@ export function shortList(names: string[]): string {
 /** Matches any of the names, but not as a part of a longer name or path. */
 export function namePattern(names: string[]): RegExp {
   const escaped = names.map((name) => name.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&'));
-  return new RegExp(`(?<![\\w./{}-])(?:${escaped.join('|')})(?![\\w/-]|\\.\\w)`, 'g');
+  return new RegExp(`(?<![\\w./{}-])(?:${escaped.join('|')})(?![\\w/-]|\\.\\w|(?<=/)\\.\\.(?!\\.))`, 'g');
 }

@@ -3,16 +3,21 @@
 
 import { unescape as unescapeUrl } from 'node:querystring';
 import type { Program, Reference } from '../../../model/program.ts';
-import { FROM_SKILL_FOLDER } from '../../../model/relocate.ts';
+import { FROM_SKILL_FOLDER, SKILL_ROOT } from '../../../model/relocate.ts';
+import { once } from '../../../support/base/collections.ts';
 import {
   ancestorsOf,
+  filesByFolder,
   folderOf,
   isAbsolutePath,
   isAsset,
   isCode,
   isWithin,
+  relativeTo,
   resolvePath,
+  topOf,
 } from '../../../support/base/paths.ts';
+import { isHidden } from '../../read/locate/content-paths.ts';
 
 /** The parts of a module that a tool gets a copy of: a folder or a file in `_bmad`, and its place in the tool's folder. */
 export type Placements = Map<string, string>;
@@ -71,31 +76,68 @@ function brokenReferences({ references }: Program, placements: Placements): Refe
 export const tiedSkills = (program: Program, placements: Placements): Set<string | undefined> =>
   new Set(brokenReferences(program, placements).flatMap(({ from }) => (isCode(from) ? partOf(from, placements) : [])));
 
-export interface PathRewrite extends Reference {
+/** A path in the prompt `from`, and what a copy of the prompt says in its place. */
+export interface PathRewrite {
+  from: string;
+  to: string;
   written: string;
   replacement: string;
 }
 
-/** Works out the path rewrites for one tool's folder. `way` is the relative path from that folder to `_bmad`. */
-export function pathRewritesFor(program: Program, placements: Placements, way: string): PathRewrite[] {
+/** Spells a path so that it leads from the copy to its target in `_bmad`. */
+function spelledFromCopy(
+  { prefix, start, target }: Omit<RelativePath, 'worksInCopy'>,
+  written: string,
+  way: string,
+): string {
+  const toFolder = '../'.repeat(start.split('/').filter(Boolean).length);
+  const path = (written.includes('%') ? encodeURI(target) : target) + (written.endsWith('/') ? '/' : '');
+  return `${isAbsolutePath(way) ? '' : prefix + toFolder}${way}/${path}`;
+}
+
+function referenceRewrites(program: Program, placements: Placements, way: string): PathRewrite[] {
   const tied = tiedSkills(program, placements);
   return program.references.flatMap((reference) => {
-    const path = keepsBytes(reference.from) ? undefined : relativePathOf(reference, placements);
-    const isTied = isCode(reference.to) && tied.has(partOf(reference.to, placements));
-    if (!path || !reference.mention || (path.worksInCopy && !isTied)) return [];
-    const written = reference.mention.text;
-    const toFolder = '../'.repeat(path.start.split('/').filter(Boolean).length);
-    const target = (written.includes('%') ? encodeURI(path.target) : path.target) + (written.endsWith('/') ? '/' : '');
-    const start = isAbsolutePath(way) ? '' : path.prefix + toFolder;
-    return { ...reference, written, replacement: `${start}${way}/${target}` };
+    const { from, to, mention } = reference;
+    const path = keepsBytes(from) ? undefined : relativePathOf(reference, placements);
+    const isTied = isCode(to) && tied.has(partOf(to, placements));
+    if (!path || !mention || (path.worksInCopy && !isTied)) return [];
+    return { from, to, written: mention.text, replacement: spelledFromCopy(path, mention.text, way) };
   });
 }
+
+/**
+ * Rewrites the paths that climb from the skill's variable to a folder of the module outside its skills. References miss
+ * those that end at the module's top or in a placeholder.
+ */
+function folderRewrites({ files }: Program, placements: Placements, way: string): PathRewrite[] {
+  const folders = once(() => filesByFolder(files.keys()));
+  return [...files].flatMap(([from, { mentions }]) =>
+    mentions.flatMap(({ text: written, means = written }) => {
+      const skill = means.startsWith(`${SKILL_ROOT}/../..`) ? partOf(from, placements) : undefined;
+      // A skill that its author keeps in a tool's folder climbs to the project, and so does its copy.
+      if (skill === undefined || isHidden(skill)) return [];
+      const to = resolvePath(skill, relativeTo(means, SKILL_ROOT)) ?? '';
+      if (topOf(to) !== topOf(skill) || !folders().has(to) || isWithin(to, folderOf(skill))) return [];
+      const [, path = ''] = FROM_SKILL_FOLDER.exec(written) ?? [];
+      const prefix = written.slice(0, -path.length);
+      const parts = { prefix, start: placements.get(skill) ?? '', target: resolvePath(skill, path) ?? to };
+      return { from, to, written, replacement: spelledFromCopy(parts, written, way) };
+    }),
+  );
+}
+
+/** Works out the path rewrites for one tool's folder. `way` is the relative path from that folder to `_bmad`. */
+export const pathRewritesFor = (program: Program, placements: Placements, way: string): PathRewrite[] => [
+  ...referenceRewrites(program, placements, way),
+  ...folderRewrites(program, placements, way),
+];
 
 /** The broken references that no rewrite fixes. */
 export function unmendedReferences(program: Program, placements: Placements): Reference[] {
   const broken = brokenReferences(program, placements);
   if (broken.length === 0) return [];
-  const calls = pathRewritesFor(program, placements, '').filter(({ to }) => isCode(to));
+  const calls = referenceRewrites(program, placements, '').filter(({ to }) => isCode(to));
   const mended = new Set(calls.map(({ to }) => partOf(to, placements)));
   return broken.filter(({ from }) => !isCode(from) || !mended.has(partOf(from, placements)));
 }

@@ -3,6 +3,7 @@
 
 import { unescape as unescapeUrl } from 'node:querystring';
 import { isSkillEntry } from '../../../model/items.ts';
+import { SKILL_ROOT } from '../../../model/relocate.ts';
 import { once, unique } from '../../../support/base/collections.ts';
 import { isLitter } from '../../../support/base/litter.ts';
 import {
@@ -20,8 +21,9 @@ import {
 } from '../../../support/base/paths.ts';
 import { pathsBelow, type SourceTree } from '../../../support/base/source-tree.ts';
 import { expandedTexts } from '../directives/include.ts';
+import { anchoredMentions } from '../mentions/anchored.ts';
 import { neighbourFinder } from '../mentions/imports.ts';
-import { materialFinder, namedFileFinder, RUNNABLE } from '../mentions/named-files.ts';
+import { isInstruction, materialFinder, namedFileFinder, RUNNABLE } from '../mentions/named-files.ts';
 import { isHidden, isSampleFolder } from './content-paths.ts';
 import type { ModuleRoot, PlainItems } from './root.ts';
 
@@ -82,6 +84,15 @@ function referencedBy(from: string, text: string, search: ReferenceSearch): stri
   return unique([...paths, ...linked]).flatMap((path) => filesAt(path, from, search));
 }
 
+/** What a prompt's paths from a variable name. Unlike `referencedBy`, this follows a placeholder to its folder. */
+function anchoredIn(from: string, text: string, search: ReferenceSearch): string[] {
+  return anchoredMentions(text).flatMap(({ means = '' }) => {
+    const base = topOf(means) === SKILL_ROOT ? search.skillOf(from) : search.root.folder;
+    const path = base === undefined ? undefined : resolvePath(base, relativeTo(means, topOf(means)));
+    return path === undefined ? [] : filesAt(path, from, search);
+  });
+}
+
 const isOwn = (inner: string): boolean => !isHidden(inner) && !inner.split('/').some(isSampleFolder);
 
 /** A plugin's script works out where the plugin is, and then imports a top folder or joins its name to a path. */
@@ -106,10 +117,11 @@ function allCode({ root, below, skillOf }: ReferenceSearch): string[] {
  */
 function withNamedFiles(
   linked: Set<string>,
-  { root, below, skillOf }: ReferenceSearch,
+  search: ReferenceSearch,
   textAt: (path: string) => string,
   neededBy: (path: string) => string[],
 ): Set<string> {
+  const { root, below, skillOf } = search;
   // The finders work with paths from the package's top.
   const inner = (path: string): string => relativeTo(path, root.folder);
   const outer = (path: string): string => joinPath(root.folder, path);
@@ -132,6 +144,7 @@ function withNamedFiles(
     return [
       ...named.flatMap(({ targets }) => targets),
       ...(isPage ? named.flatMap(({ targets: [first = ''] }) => loadableBy(first)) : []),
+      ...(isInstruction(inner(path)) ? anchoredIn(path, textAt(path), search).map(inner) : []),
       ...Array.from(folders, ([, name]) => materialAround(`${name}/`)).flat(),
     ];
   };

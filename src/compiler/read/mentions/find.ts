@@ -52,7 +52,7 @@ function pathAround(text: string, { 0: clue, index }: RegExpExecArray): { start:
   const tail = clue.startsWith('.') ? '' : (matchAt(PATH_TAIL, text, clueEnd)?.[0] ?? '');
   const head = clue === 'skill:' ? '' : (matchAt(PATH_HEAD, text, index)?.[1] ?? '');
   // A full stop or emphasis after a path is no part of it.
-  const end = clueEnd + tail.replace(/(?<![.*])[.*]+$/, '').length;
+  const end = clueEnd + (tail.endsWith('/..') ? tail : tail.replace(/(?<![.*])[.*]+$/, '')).length;
   const start = index - head.length;
   return { start: start + (MARKUP.exec(text.slice(start, end))?.[0].length ?? 0), end };
 }

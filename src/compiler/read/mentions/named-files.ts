@@ -65,7 +65,7 @@ export function materialFinder(paths: string[]): (path: string) => string[] {
 }
 
 /** Documentation names all parts of its repository, and a guide to writing plugins names those of the user's plugin. */
-const isInstruction = (path: string): boolean =>
+export const isInstruction = (path: string): boolean =>
   path.endsWith('.md') && !isReadme(path) && topOf(path) !== 'docs' && !AUTHORING_GUIDE.test(path);
 
 export interface NamedFiles {

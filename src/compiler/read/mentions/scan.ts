@@ -3,11 +3,12 @@
 import { unescape as unescapeUrl } from 'node:querystring';
 import { isSubagent, personaOf, wholeFolderOf } from '../../../model/items.ts';
 import type { Item, Mention } from '../../../model/module.ts';
-import { FROM_SKILL_FOLDER } from '../../../model/relocate.ts';
+import { FROM_SKILL_FOLDER, SKILL_ROOT } from '../../../model/relocate.ts';
 import { memoize } from '../../../support/base/collections.ts';
 import { type File, perFile, textOf } from '../../../support/base/files.ts';
 import { ancestorsOf, folderOf, isPrompt, nameOf } from '../../../support/base/paths.ts';
 import type { Draft, FoundItem } from '../draft.ts';
+import { anchoredMentions } from './anchored.ts';
 import { findMentions } from './find.ts';
 import { itemNamesIn } from './item-names.ts';
 import { variableExpander } from './variables.ts';
@@ -25,9 +26,9 @@ type Expander = (written: string, file: string) => string;
 
 function meaningOf({ kind, written, before, file }: TextMatch, expand: Expander): string {
   if (kind === 'name') return `skill:${written}`;
-  if (before.endsWith(SNAPSHOT)) return `{skill-root}/${written}`;
+  if (before.endsWith(SNAPSHOT)) return `${SKILL_ROOT}/${written}`;
   const [, inSkill] = FROM_SKILL_FOLDER.exec(written) ?? [];
-  if (inSkill) return `{skill-root}/${inSkill}`;
+  if (inSkill) return `${SKILL_ROOT}/${inSkill}`;
   if (before.endsWith('](') && written.includes('%')) return unescapeUrl(written);
   return /^[\w-]+\.\w+$/.test(written) && LEADS_NEARBY.test(before) ? `./${written}` : expand(written, file);
 }
@@ -57,6 +58,8 @@ interface Scan {
   textMatches: Weighed[];
   /** The items that the file names in other ways than by a path. */
   named: Mention[];
+  /** The paths that start at a variable for one of the package's folders. */
+  anchored: Mention[];
 }
 
 function scanText(text: string, { end, code, hasPersona, ...setting }: ScanOptions): Scan {
@@ -67,7 +70,7 @@ function scanText(text: string, { end, code, hasPersona, ...setting }: ScanOptio
     return Object.assign(textMatch, { weight, isMade: isBeingMade(textMatch) });
   });
   const named = isMarkdown ? itemNamesIn(text, { code, isPlain: setting.isInPlainPackage }, hasPersona) : [];
-  return { textMatches, named };
+  return { textMatches, named, anchored: anchoredMentions(text) };
 }
 
 /** Caches each file's scans by their options, so that watch mode scans only changed files. */
@@ -138,13 +141,16 @@ export function scanMentions(draft: Draft, found: FoundItem[]): Map<string, Ment
   );
 
   const mentions = new Map<string, Mention[]>();
-  for (const { path, file, textMatches, named } of scans) {
+  for (const { path, file, textMatches, named, anchored } of scans) {
     const v4 = draft.usesRootToken && items.has(path) ? v4Mentions(path, textOf(file)) : [];
     const names = new Set([...v4, ...named.filter(({ weight }) => weight !== 'loose')].map(({ text }) => text));
     const weighed = weighAll(textMatches, expand, (means) => made.has(keyOf(path, means)));
     const kept = weighed.filter(({ text }) => !names.has(text));
     const scanned = new Set(kept.map(({ text }) => text));
-    mentions.set(path, [...v4, ...kept, ...named.filter(({ text }) => !scanned.has(text))]);
+    const further = anchored.filter(
+      (one) => !kept.some(({ text, means = text }) => text === one.text && means === one.means),
+    );
+    mentions.set(path, [...v4, ...kept, ...named.filter(({ text }) => !scanned.has(text)), ...further]);
   }
   return mentions;
 }
