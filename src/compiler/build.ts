@@ -1,21 +1,10 @@
 // The compiler's last step for a project: a compilation becomes a `SharedBuild`.
 
 import type { Build, BuildRequest, BuiltModule, BuiltSource, CompiledBuild, SharedBuild } from '../model/build.ts';
-import type { Compilation, LoadedSource, ModuleReading, Resolution } from '../model/compilation.ts';
-import {
-  commandOf,
-  givenNames,
-  isCommand,
-  isNamed,
-  isSubagent,
-  listingOf,
-  needsCore,
-  personaOf,
-  selectableOf,
-  wasNamed,
-} from '../model/items.ts';
+import type { Compilation, LoadedSource, Resolution } from '../model/compilation.ts';
+import { commandOf, isCommand, isSubagent, listingOf, needsCore, personaOf } from '../model/items.ts';
 import { foldersBySkill } from '../model/patches.ts';
-import type { Program, Renames } from '../model/program.ts';
+import type { Program } from '../model/program.ts';
 import type { CompileRequest } from '../model/request.ts';
 import { takenBy } from '../model/request.ts';
 import type { Spec } from '../model/spec.ts';
@@ -28,7 +17,6 @@ import { builtinFolder } from '../support/disk/own-package.ts';
 import { rareFields } from '../support/syntax/frontmatter.ts';
 import { actionOf } from '../support/syntax/patch.ts';
 import { approvalScope } from './approval.ts';
-import { unreadItemNames } from './check/selection.ts';
 import { compile } from './compile.ts';
 import { answered } from './configure.ts';
 import { configurableOf } from './emit/project/config.ts';
@@ -39,61 +27,18 @@ import type { Host } from './host.ts';
 import { inputsOf } from './inputs.ts';
 import { movedPaths } from './link/successors.ts';
 import { codesTaken } from './resolve/named.ts';
+import { selectionOf } from './stored-selection.ts';
 
 /** The sources that supply a module or a method plugin. */
 const usedSources = ({ chosen, plugins }: Resolution): LoadedSource[] =>
   unique([...chosen, ...plugins].map(({ source }) => source));
-
-/**
- * A source's `select` and `exclude` for the lock: only names that its chosen modules have, with renamed items under
- * their new names.
- */
-function selectionOf(
-  { request }: LoadedSource,
-  readings: ModuleReading[],
-  { only, renames: before = {} }: CompileRequest,
-  after: Renames,
-): Pick<BuiltSource, 'select' | 'exclude' | 'originalNames'> {
-  const modules = readings.map(({ module }) => module);
-  const codes = modules.map(({ code }) => code);
-  const items = selectableOf(modules);
-  // An item that cannot be read stays selected, so that it comes back once it is mended.
-  const unread = unreadItemNames(readings);
-  const [earlier, given] = [givenNames(before, codes), givenNames(after, codes)];
-  const installedAs = (name: string): string[] => {
-    const successors = items
-      .filter((linked) => wasNamed(linked, name))
-      .map(({ module, item }) => (name.includes(':') ? `${module.code}:${item.name}` : item.name));
-    // A shim or another module's item may have the old name too.
-    if (successors.length > 0)
-      return items.some((linked) => isNamed(linked, name) && !wasNamed(linked, name))
-        ? [name, ...successors]
-        : successors;
-    const renamed = given.get(name);
-    // If two items of one source had the same name, one of them still has it.
-    const holders = items.filter((item) => isNamed(item, name)).length - (renamed ? 1 : 0);
-    const isKnown = name === '*' || holders > 0 || [...given.values(), ...unread].includes(name);
-    return [...(isKnown ? [name] : []), ...(renamed && !earlier.has(name) ? [renamed] : [])];
-  };
-  const chosen = only ?? (request.isSelectedByDependent ? undefined : request.select);
-  const [select, exclude] = [chosen, request.exclude].map((names) => names && sortedUnique(names.flatMap(installedAs)));
-  const isOnlyHolder = (name: string): boolean => items.filter((item) => isNamed(item, name)).length === 1;
-  return {
-    select: select?.join() === '*' ? undefined : select,
-    exclude: exclude?.length ? exclude : undefined,
-    originalNames: new Map([...given].flatMap(([name, renamed]) => (isOnlyHolder(name) ? [[renamed, name]] : []))),
-  };
-}
 
 function builtSource(source: LoadedSource, request: CompileRequest, { resolution, program }: Compilation): BuiltSource {
   const { spec, resolved, integrity } = source;
   const chosen = resolution.chosen.filter((candidate) => candidate.source === source);
   const plugins = sortedUnique(resolution.plugins.flatMap((plugin) => (plugin.source === source ? plugin.id : [])));
   const selection = selectionOf(source, chosen, request, program.renames);
-  const asDeclared = {
-    ...source,
-    request: { spec, select: selection.select?.map((name) => selection.originalNames.get(name) ?? name) },
-  };
+  const asDeclared = { ...source, request: { spec, select: selection.declared.skills } };
   return {
     spec,
     resolved,
@@ -102,7 +47,7 @@ function builtSource(source: LoadedSource, request: CompileRequest, { resolution
     plugins,
     hasOtherPlugins: source.plugins.length > plugins.length,
     ...selection,
-    implied: codesTaken(asDeclared, takenBy({ skills: selection.select })),
+    implied: codesTaken(asDeclared, takenBy(selection.declared)),
     wasPinned: source.request.pin !== undefined,
     isNamed: resolution.named.includes(source) && !source.request.isForOneModule,
   };

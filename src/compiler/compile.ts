@@ -2,6 +2,7 @@
 
 import { checkAnswerKeys } from '../model/answers.ts';
 import type { Compilation, Resolution } from '../model/compilation.ts';
+import { givenNames, renamedTo } from '../model/given-names.ts';
 import { isShim, isSkillEntry, itemsOf, selectableOf } from '../model/items.ts';
 import type { Module } from '../model/module.ts';
 import type { Renames } from '../model/program.ts';
@@ -49,8 +50,7 @@ import { readBuiltin } from './sources/builtin.ts';
  */
 const LOSSES = ['SYNTAX', 'INVALID_FIELD', 'MODULE_MISSING'];
 
-const isGivenName = (name: string, renames: Renames = {}): boolean =>
-  Object.values(renames).some((names) => Object.values(names).includes(name));
+const isGivenName = (name: string, renames?: Renames): boolean => renamedTo(name, givenNames(renames)) !== undefined;
 
 /** Reports mistyped answer keys and item names, which would otherwise be ignored silently. */
 function checkNames(
@@ -108,7 +108,7 @@ export async function compile(request: CompileRequest, given: Host): Promise<Com
   const { renames, installedFiles, patches, policy, sourcePolicy } = request;
   const isInstall = policy.audience === 'installer';
   const onDemand = isInstall && !request.only?.length ? { approved: request.approved ?? [] } : undefined;
-  const host = { ...given, sourcePolicy, audience: policy.audience, onDemand };
+  const host = { ...given, sourcePolicy, audience: policy.audience, onDemand, renames };
   const report = [...(request.notices ?? [])];
 
   // Sources, read and resolve. A source is fetched and read when resolving turns out to need it.

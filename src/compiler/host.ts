@@ -5,6 +5,7 @@ import type { Commit } from '../model/commit.ts';
 import type { Discovery, LoadedSource, PluginResolution, Surroundings } from '../model/compilation.ts';
 import type { PluginReading } from '../model/methods.ts';
 import type { CommonOptions, ProjectOptions } from '../model/options.ts';
+import type { Renames } from '../model/program.ts';
 import type { Audience, Pin } from '../model/request.ts';
 import { placeOfRule, policyBreach, type SourcePolicy } from '../model/source-policy.ts';
 import type { Spec } from '../model/spec.ts';
@@ -46,6 +47,8 @@ export interface Host extends Pick<CommonOptions, 'offline' | 'onProgress'> {
    * whole module, so the `approved` ones are read whole.
    */
   onDemand?: { approved: string[] };
+  /** The names that the lock has given to items, which a selection may use and a source does not know. */
+  renames?: Renames;
 }
 
 export function createHost({ cwd = '', directory, offline, policy, onProgress }: ProjectOptions): Host {

@@ -20,8 +20,8 @@ export interface BuiltSource extends Pin {
   /** The items that the project selected or excluded, by their installed names. */
   select?: string[];
   exclude?: string[];
-  /** By installed name: the author's name of each renamed item, which is the one that the manifest uses. */
-  originalNames: Map<string, string>;
+  /** The same items as the manifest spells them, by their authors' names. */
+  declared: { skills?: string[]; exclude?: string[] };
   /** The modules that an entry of the manifest gets without listing any. */
   implied: string[];
   /** True if the request names this source directly, and not through a module's name or a dependency. */

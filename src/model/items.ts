@@ -1,11 +1,10 @@
-import { own } from '../support/base/collections.ts';
 import { type Location, locate } from '../support/base/diagnostics.ts';
 import { sha256 } from '../support/base/files.ts';
 import { ancestorsOf, folderOf, isInside, nameOf, relativeTo } from '../support/base/paths.ts';
 import { oneLine, slug } from '../support/base/text.ts';
 import { OVERRIDES } from './layout.ts';
 import type { Agent, Item, MenuItem, Module, Persona, RosterEntry, Route, Task, Variable } from './module.ts';
-import type { LinkedItem, Renames } from './program.ts';
+import type { LinkedItem } from './program.ts';
 import { LONGEST } from './skill-rules.ts';
 
 /** Upstream's launcher names, such as `bmad-agent-bmm-pm`, kept within the rules for skill names. */
@@ -147,14 +146,6 @@ export function selectableOf(modules: Module[]): LinkedItem[] {
 }
 
 export const isSkillEntry = (path: string): boolean => nameOf(path).toLowerCase() === 'skill.md';
-
-/** Maps each renamed item's original name to its installed name, for some modules. */
-export const givenNames = (renames: Renames | undefined, codes: string[]): Map<string, string> =>
-  new Map(
-    codes
-      .flatMap((code) => Object.entries(own(renames, code) ?? {}))
-      .map(([key, name]) => [key.replace(/^\w+:/, ''), name]),
-  );
 
 /** Every name and description, as a tool lists them for its model at the start of a session. */
 export const listingOf = (items: LinkedItem[]): string =>

@@ -19,7 +19,7 @@ export const verifyCommand: Run = async (input) => {
     const global = input.on('global') ? ' --global' : '';
     say([
       paint('red', 'Not verified'),
-      `: ${problems.length} of ${count(checked, 'file')}. To restore them: frostpack install${global}${force}`,
+      `: ${count(problems.length, 'file')}. To restore them: frostpack install${global}${force}`,
     ]);
     if (problems.some(isAcceptable)) say(`To keep the edits: frostpack accept${global}`);
   }

@@ -1,5 +1,6 @@
 import type { LoadedSource, ModuleReading } from '../../model/compilation.ts';
-import { givenNames, isNamed, selectableOf } from '../../model/items.ts';
+import { givenNames, renamedTo } from '../../model/given-names.ts';
+import { isNamed, selectableOf } from '../../model/items.ts';
 import { MANIFEST_FILE } from '../../model/layout.ts';
 import type { LinkedItem, Renames } from '../../model/program.ts';
 import { unique } from '../../support/base/collections.ts';
@@ -16,16 +17,12 @@ export const unreadItemNames = (readings: ModuleReading[]): string[] =>
 export function unknownItems({ request, modules, tree }: LoadedSource, renames: Renames | undefined): Diagnostic[] {
   const items = selectableOf(modules.map(({ module }) => module));
   const names = items.map(({ item }) => item.name);
-  const given = [
-    ...givenNames(
-      renames,
-      modules.map(({ module }) => module.code),
-    ).values(),
-  ];
+  const codes = modules.map(({ module }) => module.code);
+  const renamed = givenNames(renames, codes);
   // An item that cannot be read is reported as such.
   const unread = unreadItemNames(modules);
   const unknown = (request.written ?? []).filter(
-    (name) => !given.includes(name) && !unread.includes(name) && !items.some((item) => isNamed(item, name)),
+    (name) => !renamedTo(name, renamed) && !unread.includes(name) && !items.some((item) => isNamed(item, name)),
   );
   return unknown.map((name) =>
     problem('ITEM_UNKNOWN', `${tree.label} has no item "${name}".`, {

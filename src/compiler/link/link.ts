@@ -1,4 +1,5 @@
-import { commandOf, givenNames, itemsOf, locateInDescriptor, locateInModule, selectableOf } from '../../model/items.ts';
+import { givenNames } from '../../model/given-names.ts';
+import { commandOf, itemsOf, locateInDescriptor, locateInModule, selectableOf } from '../../model/items.ts';
 import type { Module } from '../../model/module.ts';
 import type { LinkedFile, LinkedItem, Override, Program, SettingsInput } from '../../model/program.ts';
 import { groupBy } from '../../support/base/collections.ts';
@@ -93,10 +94,9 @@ export function link(chosen: Module[], options: LinkOptions, report: Diagnostic[
   const judged = { ...whole, deadReferences: reachedDeadReferences(whole) };
   // Items can be selected by their installed name and, until the lock has recorded a rename, by their original name
   // too.
-  const nameable = [
-    ...selectableOf(chosen).filter(({ module, item }) => !givenNames(options.renames, [module.code]).has(item.name)),
-    ...items,
-  ];
+  const isLockedRename = ({ module, item }: LinkedItem): boolean =>
+    givenNames(options.renames, [module.code]).some(({ original }) => original === item.name);
+  const nameable = [...selectableOf(chosen).filter((linked) => !isLockedRename(linked)), ...items];
   const remaining = withoutExcluded(judged, nameable, options.exclusions ?? new Map(), report);
   const selected = keepSelected(remaining, nameable, options.selections ?? new Map());
   const offered = options.shims ? selected : withoutShims(selected);

@@ -1,7 +1,9 @@
 import type { Contents, LoadedSource } from '../../model/compilation.ts';
+import { givenNames, renamedTo } from '../../model/given-names.ts';
 import type { SourceRequest } from '../../model/request.ts';
 import { identityOf, parseSpec } from '../../model/spec.ts';
 import { METHOD, METHOD_REPOSITORY } from '../../model/upstream.ts';
+import { unique } from '../../support/base/collections.ts';
 import { diagnosticsOf, FrostpackError } from '../../support/base/diagnostics.ts';
 import type { File } from '../../support/base/files.ts';
 import type { SourceTree } from '../../support/base/source-tree.ts';
@@ -19,12 +21,18 @@ import { storedReading } from '../sources/readings.ts';
 const focusOf = ({ spec, select }: SourceRequest, { onDemand }: Host): Host['onDemand'] =>
   spec.kind === 'git' && select && !select.includes('*') ? onDemand : undefined;
 
+/** The selection by the names that its items have in the source. */
+function selectedIn({ select, knownCodes = [] }: SourceRequest, { renames }: Host): string[] | undefined {
+  const renamed = givenNames(renames, knownCodes);
+  return select && unique(select.map((name) => renamedTo(name, renamed)?.original ?? name));
+}
+
 /**
  * Reads a source. If bmad-method's npm package holds no module, as later versions may not, the error says where the
  * modules have gone.
  */
 function readExplaining(tree: SourceTree, request: SourceRequest, host: Host): Contents {
-  const choices = { select: request.select, knownCodes: request.knownCodes, focus: focusOf(request, host) };
+  const choices = { select: selectedIn(request, host), knownCodes: request.knownCodes, focus: focusOf(request, host) };
   // A watcher keeps its readings in memory, and a git source may lack contents that a stored reading was made from.
   const isStored = !host.isWatching && request.spec.kind !== 'git';
   const parse = (unpacked: SourceTree): Contents =>
@@ -54,7 +62,7 @@ export async function loadSource(request: SourceRequest, host: Host): Promise<Lo
     const readings = new WeakMap<SourceTree, Contents>();
     const needs: Needs = {
       extent: firstExtent(request),
-      guess: (paths) => likelyFiles(paths, focusOf(request, host) ? request.select : undefined),
+      guess: (paths) => likelyFiles(paths, focusOf(request, host) ? selectedIn(request, host) : undefined),
       read(tree) {
         const contents = readExplaining(tree, request, host);
         for (const file of filesReadLater(contents, host)) void file.bytes;

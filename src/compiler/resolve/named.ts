@@ -21,11 +21,22 @@ export interface Named {
 export const candidatesIn = (source: LoadedSource): Candidate[] =>
   source.modules.map((entry) => ({ ...entry, source }));
 
-/** The modules that a source gives without being asked for them by code. Those that hold a selected item always come. */
-export function codesTaken({ modules, request: { select = [] } }: LoadedSource, takes: NamedSource['takes']): string[] {
-  const holdsSelected = ({ module, readErrors }: ModuleReading): boolean =>
-    selectableOf([module]).some((linked) => select.some((name) => isNamed(linked, name))) ||
-    readErrors.some(({ item }) => item && select.includes(item.name));
+const holds = ({ module, readErrors }: ModuleReading, names: string[]): boolean =>
+  selectableOf([module]).some((linked) => names.some((name) => isNamed(linked, name))) ||
+  readErrors.some(({ item }) => item && names.includes(item.name));
+
+/**
+ * The modules that a source gives without being asked for them by code. Those that hold a selected item come too, unless
+ * one of the `present` modules has an item of that name.
+ */
+export function codesTaken(
+  { modules, request: { select = [] } }: LoadedSource,
+  takes: NamedSource['takes'],
+  present: string[] = [],
+): string[] {
+  const isPresent = ({ module }: ModuleReading): boolean => present.includes(module.code);
+  const lacking = select.filter((name) => !modules.some((reading) => isPresent(reading) && holds(reading, [name])));
+  const holdsSelected = (reading: ModuleReading): boolean => holds(reading, isPresent(reading) ? select : lacking);
   const giving = modules.filter(({ isEmpty }) => !isEmpty);
   const defaults =
     takes === 'defaults' ? giving.filter(({ module }) => module.defaultSelected && module.code !== 'core') : [];
@@ -45,10 +56,14 @@ export async function loadNamed(
     const distinct = await withDistinctCodes(unique(asWritten.map(({ source }) => source)), installed, host);
     const loads = asWritten.map(({ source, takes }) => ({ source: distinct.get(source) ?? source, takes }));
     const sources = unique(loads.map(({ source }) => source));
+    const presentIn = ({ request }: LoadedSource): string[] => [
+      ...modules,
+      ...(request.knownCodes ?? []).filter((code) => installed.has(code)),
+    ];
     return {
       sources,
       candidates: groupBy(sources.flatMap(candidatesIn), ({ module }) => module.code),
-      asked: [...modules, ...loads.flatMap(({ source, takes }) => codesTaken(source, takes))],
+      asked: [...modules, ...loads.flatMap(({ source, takes }) => codesTaken(source, takes, presentIn(source)))],
     };
   } catch (error) {
     if (fallback && diagnosticsOf(error)[0]?.code === 'NO_MODULE')

@@ -20,6 +20,8 @@ export function outputOf({ ok, stdout, complaint }: RunResult, spec: GitSpec): B
 /** A scratch repository whose objects lie in the store, so that processes side by side share no lock. */
 export interface Repository {
   spec: GitSpec;
+  /** Whether `download` would fail because of `--offline`. */
+  isOffline: boolean;
   /** Runs a command that needs no network. */
   git: (args: string[], input?: string) => Promise<RunResult>;
   /** Runs `git fetch` from the source. `wanted` are refs or object ids. Without `flags`, all that they reach comes. */
@@ -93,6 +95,7 @@ export function openRepository({ spec, sample, objects, isAnnounced }: Opening, 
   const onComplaint = progressReporter(source, host);
   return {
     spec,
+    isOffline: host.offline ?? false,
     git: (args, input) => runGit(fetch, [`--git-dir=${gitDir}`, ...args], { cwd, input, objects }),
     download(flags, wanted) {
       if (host.offline)

@@ -28,25 +28,29 @@ export interface Needs {
 /** After this many requests for contents, the next one asks for all that is left. */
 const MOST_REQUESTS = 4;
 
-/** Returns a function that adds blobs to `blobs`, from the store or else from the repository. */
-function blobLoader(
-  repository: Repository,
-  commit: Commit,
-  blobs: Map<string, Buffer>,
-): (ids: string[]) => Promise<void> {
-  const load = async (ids: string[]): Promise<string[]> => {
-    for (const [id, bytes] of await storedBlobs(repository, ids)) blobs.set(id, bytes);
-    return ids.filter((id) => !blobs.has(id));
+/** Each function adds blobs to those at hand. */
+interface BlobLoader {
+  /** Takes what the store has, and returns the ids that it lacks. */
+  fromStore: (ids: string[]) => Promise<string[]>;
+  /** Takes them from the store, or else from the repository. */
+  load: (ids: string[]) => Promise<void>;
+}
+
+function blobLoader(repository: Repository, commit: Commit, blobs: Map<string, Buffer>): BlobLoader {
+  const lacking = (ids: string[]): string[] => unique(ids).filter((id) => !blobs.has(id));
+  const fromStore = async (ids: string[]): Promise<string[]> => {
+    for (const [id, bytes] of await storedBlobs(repository, lacking(ids))) blobs.set(id, bytes);
+    return lacking(ids);
   };
-  return async (ids) => {
-    const wanted = unique(ids).filter((id) => !blobs.has(id));
+  const load = async (ids: string[]): Promise<void> => {
     // Looking for an absent object is slow. If the server has sent the contents after all, the fetch asks it nothing.
-    const absent = commit.hasOnlyNames && blobs.size === 0 ? wanted : await load(wanted);
+    const absent = commit.hasOnlyNames && blobs.size === 0 ? lacking(ids) : await fromStore(ids);
     if (absent.length === 0) return;
     await fetchBlobs(repository, commit.id, absent);
-    if ((await load(absent)).length > 0)
+    if ((await fromStore(absent)).length > 0)
       fail('SOURCE_NOT_FOUND', `git did not get all the files of ${formatSpec(repository.spec, '')}.`);
   };
+  return { fromStore, load };
 }
 
 async function readTree(repository: Repository, commit: Commit, needs?: Needs, isFormerPin = false): Promise<Fetched> {
@@ -56,13 +60,16 @@ async function readTree(repository: Repository, commit: Commit, needs?: Needs, i
   const idsAt = (places: string[]): string[] =>
     places.flatMap((place) => (entries.get(place)?.type === 'blob' && entries.get(place)?.id) || []);
   const blobs = new Map<string, Buffer>();
-  const load = blobLoader(repository, commit, blobs);
+  const { fromStore, load } = blobLoader(repository, commit, blobs);
+  // Offline, a file that may never be read is no reason to fail.
+  const loadAhead = needs && repository.isOffline ? fromStore : load;
 
   const paths = [...entries.keys()]
     .filter((place) => isInside(place, folder))
     .map((place) => relativeTo(place, folder));
   const links = [...entries.values()].filter(isLink).map(({ id }) => id);
-  await load([...links, ...idsAt((needs?.guess(paths) ?? paths).map((path) => joinPath(folder, path)))]);
+  await loadAhead([...links, ...idsAt((needs?.guess(paths) ?? paths).map((path) => joinPath(folder, path)))]);
+  await load(links);
   const listing = listFolder(entries, blobs, folder, resolved);
   if (folder && listing.files.length + listing.refused.length === 0)
     fail(
@@ -74,7 +81,7 @@ async function readTree(repository: Repository, commit: Commit, needs?: Needs, i
   const label = joinPath(`${name}#${resolved.slice(0, 7)}`, folder);
   const makeTree = treeMaker(entries, listing, { label, name: nameOf(folder) || name });
   for (let requests = 1; ; requests++) {
-    if (!needs || requests >= MOST_REQUESTS) await load(idsAt(listing.files.map(({ place }) => place)));
+    if (!needs || requests >= MOST_REQUESTS) await loadAhead(idsAt(listing.files.map(({ place }) => place)));
     const absent = new Set<string>();
     let onAbsent = (id: string): unknown => absent.add(id);
     const tree = makeTree(blobs, (id) => onAbsent(id));

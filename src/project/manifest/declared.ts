@@ -1,6 +1,6 @@
 // What a manifest requires, given the lock. An entry that is as the lock recorded it keeps what it was resolved to.
 
-import { givenNames } from '../../model/items.ts';
+import { givenNames } from '../../model/given-names.ts';
 import type { SourceChoices, SourceEntry } from '../../model/manifest.ts';
 import { hasSameChoices, isSameList, parseModuleName } from '../../model/manifest.ts';
 import type { Pin, Requirements, SourceRequest } from '../../model/request.ts';

@@ -1,6 +1,7 @@
 // What a project's lock requires, and how a command changes that.
 
-import { givenNames, needsCore } from '../../model/items.ts';
+import { givenNames } from '../../model/given-names.ts';
+import { needsCore } from '../../model/items.ts';
 import type { Module } from '../../model/module.ts';
 import type { Renames } from '../../model/program.ts';
 import {

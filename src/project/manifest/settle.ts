@@ -122,10 +122,8 @@ function rewritten(entries: SourceEntry[], project: OpenProject, build: Build, e
     if (!source) return [];
     // If a source has several entries, its choices are written in the first.
     const isFirst = all.findIndex((each) => each.source === source) === index;
-    const { trust, plugins, hasOtherPlugins, originalNames } = source;
-    const [skills, exclude] = [source.select, source.exclude].map((names) =>
-      names?.map((name) => originalNames.get(name) ?? name),
-    );
+    const { trust, plugins, hasOtherPlugins } = source;
+    const { skills, exclude } = source.declared;
     const choices = isFirst ? { skills, exclude, trust, plugins: hasOtherPlugins ? plugins : undefined } : {};
     if (isName)
       return { source: entry.source, modules: entry.modules?.filter((code) => codes.includes(code)), ...choices };
