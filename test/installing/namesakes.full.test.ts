@@ -67,6 +67,18 @@ it('a skill that its author does not offer stays when it has been renamed', asyn
   expect(skillsIn(directory)).toEqual(['drafts-setup', 'setup']);
 });
 
+it('a skill is told another’s new name only if that one is installed', async () => {
+  const sources = [
+    scratch({ ...SHOP, 'tea/skills/make-tea/SKILL.md': skill('make-tea', 'See also **setup**.\n') }, 'shop'),
+  ];
+  const directory = scratch();
+  const copy = () => read(directory, '.claude/skills/make-tea/SKILL.md');
+  await install({ directory, sources, skill: ['make-jam', 'make-tea'], tools });
+  expect(copy()).not.toContain('tea-setup');
+  await install({ directory, sources, skill: ['tea:setup'] });
+  expect(copy()).toContain('`setup` is called `tea-setup`');
+});
+
 it.each(['setup', 'jam:setup,tea:setup'])('after a partial fetch of %s, a clone installs offline', (names) => {
   // With this many files, only the selected skills are fetched.
   const notes = Array.from({ length: 200 }, (_, index) => [`oat/skills/make-oat/${index}.md`, `Note ${index}\n`]);

@@ -101,14 +101,15 @@ function homeNotes(program: Program): Note[] {
 const hasUnplacedName = (text: string, name: string): boolean =>
   text.includes(`**${name}**`) || (text.includes(`\`${name}\``) && text.replace(BARE_NAME, '').includes(`\`${name}\``));
 
-/** Gives a renamed item's new name where `withItemNames` leaves the old one. */
+/** Gives the new name of a renamed item that is installed, where `withItemNames` leaves the old one. */
 const renameNotes = ({ items, files, renames }: Program): Note[] =>
   items.flatMap(({ module, item: { path } }) =>
     Object.entries(own(renames, module.code) ?? {}).flatMap(([key, name]): Note[] => {
       const [kind, old = ''] = key.split(':');
       const file = files.get(path)?.file;
       const text = `Here this package's ${kind} \`${old}\` is called \`${name}\`.`;
-      return file && hasUnplacedName(textOf(file), old) ? [[path, text]] : [];
+      const isInstalled = module.items.some((item) => item.name === name);
+      return isInstalled && file && hasUnplacedName(textOf(file), old) ? [[path, text]] : [];
     }),
   );
 
