@@ -29,6 +29,7 @@ const ALLOWED = {
   'compiler/survey': [...PURE, 'compiler'],
   'compiler/compile.ts': [...PURE, 'compiler'],
   'compiler/build.ts': [...PURE, 'compiler', 'support/disk/own-package.ts'],
+  'compiler/stored-selection.ts': [...PURE, 'compiler/check'],
   'compiler/approval.ts': [...PURE, 'compiler/read', 'compiler/emit'],
   'compiler/configure.ts': [...PURE, 'compiler/link', 'compiler/emit/project'],
   'compiler/inputs.ts': [...PHASE, ...OBSERVED],

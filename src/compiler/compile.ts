@@ -7,6 +7,7 @@ import { isShim, isSkillEntry, itemsOf, selectableOf } from '../model/items.ts';
 import type { Module } from '../model/module.ts';
 import type { Renames } from '../model/program.ts';
 import type { CompileRequest, SourceRequest } from '../model/request.ts';
+import { identityOf } from '../model/spec.ts';
 import { append, once, own } from '../support/base/collections.ts';
 import type { Diagnostic } from '../support/base/diagnostics.ts';
 import { folderOf, nameOf } from '../support/base/paths.ts';
@@ -78,7 +79,7 @@ function checkNames(
 function selectionsOf(
   { chosen }: Resolution,
   only?: string[],
-): Pick<LinkOptions, 'selections' | 'exclusions' | 'positions'> {
+): Pick<LinkOptions, 'selections' | 'exclusions' | 'positions' | 'sources'> {
   const byCode = (listOf: (request: SourceRequest) => string[] | undefined): Map<string, string[]> =>
     new Map(
       chosen.flatMap(({ module, source }) => {
@@ -89,6 +90,7 @@ function selectionsOf(
   return {
     selections: byCode(({ select }) => only ?? (select?.includes('*') ? undefined : select)),
     positions: new Map(chosen.map(({ module, source }) => [module.code, source.request.position])),
+    sources: new Map(chosen.map(({ module, source }) => [module.code, identityOf(source.spec)])),
     exclusions: byCode(({ exclude }) => exclude),
   };
 }

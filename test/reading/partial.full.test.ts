@@ -91,6 +91,20 @@ it('a selection can grow, and works offline afterwards', () => {
   succeed(['audit'], { cwd: project, env });
 });
 
+it('a name in another source adds nothing to a selection, however much of the source is read', () => {
+  const { folder, spec } = served({ ...TEXTS, 'skills/house-style/SKILL.md': skill('house-style') });
+  const other = scratch({ 'skills/serve/SKILL.md': skill('serve', 'Say you write a `house-style` skill.') }, 'cafe');
+  const { env, install } = user();
+  for (const source of [spec, folder]) {
+    const cwd = install([source, '--skill', 'sift'], install([other]));
+    expect(skillsIn(cwd)).toEqual(['serve', 'sift']);
+    // A module that is being approved is read whole.
+    succeed(['approve', 'tea', '--yes'], { cwd, env });
+    expect(skillsIn(cwd)).toEqual(['serve', 'sift']);
+    succeed(['audit'], { cwd, env });
+  }
+});
+
 it('a server of static files, which takes neither a filter nor a depth, gives each of its commits', async () => {
   const { folder } = served(TEXTS);
   const server = createServer(({ url }, response) =>

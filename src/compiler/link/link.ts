@@ -20,6 +20,8 @@ import { successorsIn } from './successors.ts';
 export interface LinkOptions extends SettingsInput, NameOptions {
   /** The items to leave out, by code. */
   exclusions?: Map<string, string[]>;
+  /** The source of each module, by code. */
+  sources?: Map<string, string>;
   /** The files of our own core. */
   ownCore: () => FileMap;
   overrides?: Map<string, Override>;
@@ -98,7 +100,7 @@ export function link(chosen: Module[], options: LinkOptions, report: Diagnostic[
     givenNames(options.renames, [module.code]).some(({ original }) => original === item.name);
   const nameable = [...selectableOf(chosen).filter((linked) => !isLockedRename(linked)), ...items];
   const remaining = withoutExcluded(judged, nameable, options.exclusions ?? new Map(), report);
-  const selected = keepSelected(remaining, nameable, options.selections ?? new Map());
+  const selected = keepSelected(remaining, nameable, options.selections ?? new Map(), options.sources ?? new Map());
   const offered = options.shims ? selected : withoutShims(selected);
   const program = options.only?.length ? keepOnly(offered, options.only) : offered;
   reportClashes(program, report);

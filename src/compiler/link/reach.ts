@@ -132,12 +132,36 @@ export function withoutShims(program: Program): Program {
   return narrow(program, (path) => !ancestorsOf(path).some((folder) => shims.has(folder)), 'it is a shim; see --shims');
 }
 
-/** Keeps only the selected items, and all that they reach, in each module that has a selection. */
-export function keepSelected(program: Program, nameable: LinkedItem[], selections: Map<string, string[]>): Program {
+/**
+ * The references that can add to a selection. One between plain packages of two sources cannot: the names may match by
+ * chance, and a git source's unselected items are mostly not read.
+ */
+function selectingReferences({ files, references }: Program, sources: Map<string, string>): Reference[] {
+  const plainSourceOf = (path: string): string | undefined => {
+    const module = files.get(path)?.module;
+    return module?.form === 'plain' ? sources.get(module.code) : undefined;
+  };
+  return references.filter(({ from, to }) => {
+    const [start, end] = [plainSourceOf(from), plainSourceOf(to)];
+    return start === undefined || end === undefined || start === end;
+  });
+}
+
+/**
+ * Keeps only the selected items, and all that they reach, in each module that has a selection. `selections` and
+ * `sources` are by module code.
+ */
+export function keepSelected(
+  program: Program,
+  nameable: LinkedItem[],
+  selections: Map<string, string[]>,
+  sources: Map<string, string>,
+): Program {
   if (selections.size === 0) return program;
   const isSelected = (linked: LinkedItem): boolean =>
     selections.get(linked.module.code)?.some((name) => isNamed(linked, name)) ?? true;
-  const reached = collectorOf(program)(nameable.filter(isSelected).map(({ item }) => item.path));
+  const collect = collectorOf({ ...program, references: selectingReferences(program, sources) });
+  const reached = collect(nameable.filter(isSelected).map(({ item }) => item.path));
   const isKept = (path: string): boolean =>
     reached.has(path) || isLicence(path) || !selections.has(program.files.get(path)?.module.code ?? '');
   return narrow(program, isKept, '--skill does not reach it');
