@@ -3,6 +3,7 @@
 import type { Build, BuildRequest, BuiltModule, BuiltSource, CompiledBuild, SharedBuild } from '../model/build.ts';
 import type { Compilation, LoadedSource, Resolution } from '../model/compilation.ts';
 import { commandOf, isCommand, isSubagent, listingOf, needsCore, personaOf } from '../model/items.ts';
+import type { Module } from '../model/module.ts';
 import { foldersBySkill } from '../model/patches.ts';
 import type { Program } from '../model/program.ts';
 import type { CompileRequest } from '../model/request.ts';
@@ -53,6 +54,12 @@ function builtSource(source: LoadedSource, request: CompileRequest, { resolution
   };
 }
 
+/** How much of a git source is read for a selection varies, so the lock hashes only the files that are installed. */
+function hashedPartOf(module: Module, { spec, select }: BuiltSource, program: Program): Module {
+  if (spec.kind !== 'git' || !select || select.includes('*')) return module;
+  return { ...module, files: new Map([...module.files].filter(([path]) => program.files.has(path))) };
+}
+
 const INVOCABLE = 'user-invocable';
 
 /** Every item of a BMAD module is offered as a skill. */
@@ -95,7 +102,7 @@ function sharedBuild(request: BuildRequest, compilation: Compilation, host: Host
       source: sourceOf(source),
       isIndirect: resolution.indirect.includes(code),
       needsCore: needsCore(module),
-      integrity: moduleIntegrity(module),
+      integrity: moduleIntegrity(hashedPartOf(module, sourceOf(source), program)),
       formerIntegrities: checksLock && !source.integrity ? formerIntegrities(module) : undefined,
       approval: request.approved?.includes(code) ? approvalScope(candidate, compilation, output, request) : undefined,
       renamed: own(program.renames, code),

@@ -105,6 +105,18 @@ it('a name in another source adds nothing to a selection, however much of the so
   }
 });
 
+it('the lock is the same whatever the order of the choices, and however much was read', () => {
+  const { spec } = served(TEXTS);
+  const { env, install } = user();
+  const expected = lockOf(install([spec, '--skill', 'paint,sift']));
+  const cwd = install([spec, '--skill', 'paint'], install([spec, '--skill', 'sift']));
+  expect(lockOf(cwd)).toEqual(expected);
+  for (const args of [['install'], ['approve', 'tea', '--yes']]) {
+    succeed(args, { cwd, env });
+    expect(lockOf(cwd)).toEqual(expected);
+  }
+});
+
 it('a server of static files, which takes neither a filter nor a depth, gives each of its commits', async () => {
   const { folder } = served(TEXTS);
   const server = createServer(({ url }, response) =>

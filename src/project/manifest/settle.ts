@@ -9,7 +9,7 @@ import { isSameList, parseModuleName } from '../../model/manifest.ts';
 import type { Answers } from '../../model/program.ts';
 import { formatSpec, isRemote, isSameRange, isSameSource, refOf, shortSpec } from '../../model/spec.ts';
 import type { Lock } from '../../model/stored/lock.ts';
-import { compare, own, unique, unlessEmpty } from '../../support/base/collections.ts';
+import { compare, mapValues, own, unique, unlessEmpty } from '../../support/base/collections.ts';
 import { fail } from '../../support/base/diagnostics.ts';
 import type { OpenProject } from '../open.ts';
 import { answersWhere } from '../state/locking.ts';
@@ -194,7 +194,8 @@ export function settledManifest(
   const records = all.map(({ entry: { source, ...choices }, codes }) => [
     source,
     {
-      ...choices,
+      // The manifest's lists keep the user's order, which means nothing and must not change the lock.
+      ...mapValues(choices, (names) => names?.toSorted(compare)),
       codes: codes.filter((code) => code !== 'core' || !implied || choices.modules?.includes(code)).sort(compare),
     },
   ]);
