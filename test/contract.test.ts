@@ -8,7 +8,7 @@ import { flagLabel, usageOf } from '../src/cli/help.ts';
 import { COMMANDS } from '../src/cli/table/index.ts';
 import { CODES } from '../src/support/base/codes.ts';
 import { writeArchive } from '../src/support/syntax/tar-write.ts';
-import { frostpack, pathsIn, ROOT, read, scratch, succeed, write } from './support/index.ts';
+import { frostpack, isFullRun, pathsIn, ROOT, read, scratch, succeed, write } from './support/index.ts';
 
 const pinned = (name) => join(ROOT, 'test/pinned', name);
 
@@ -37,7 +37,7 @@ it('the commands, flags, config keys and diagnostic codes', async () => {
 });
 
 // Each file holds a folder that frostpack wrote, as paths and texts. They are never made again.
-describe('what was stored at format version 1', () => {
+describe.runIf(isFullRun)('what was stored at format version 1', () => {
   const { project, pack } = JSON.parse(readFileSync(pinned('version-1.json'), 'utf8'));
   const archive = writeArchive(
     new Map(Object.entries(pack).map(([path, text]) => [path, { bytes: Buffer.from(text), executable: false }])),
@@ -123,7 +123,7 @@ describe('what was stored at format version 1', () => {
   });
 });
 
-describe('what was stored at format version 2', () => {
+describe.runIf(isFullRun)('what was stored at format version 2', () => {
   const { project, home, pack } = JSON.parse(readFileSync(pinned('version-2.json'), 'utf8'));
   const SKILL = '.claude/skills/tidy/SKILL.md';
 

@@ -5,7 +5,7 @@ import { zipSync } from 'fflate';
 import { Header } from 'tar/header';
 import { describe, expect, it } from 'vitest';
 import { check, install } from '../../src/index.ts';
-import { frostpack, pathsIn, refusalOf, scratch, succeed } from '../support/index.ts';
+import { frostpack, isFullRun, pathsIn, refusalOf, scratch, succeed } from '../support/index.ts';
 import { agent, skill, zoo } from '../support/modules.ts';
 
 const diagnose = async (files) => (await check({ cwd: scratch(files), sources: ['.'] })).diagnostics;
@@ -168,7 +168,7 @@ describe('each rule', () => {
   });
 });
 
-describe('severity and output', () => {
+describe.runIf(isFullRun)('severity and output', () => {
   const broken = withAgent({ menu: [item('go', { exec: '{project-root}/_bmad/zoo/none.md' })] });
   const config = (fields) => ({
     'bundle.config.ts': `import { defineConfig } from 'frostpack';\nconst typed: number = 1;\nexport default defineConfig({\n${fields}\n});\n`,
@@ -217,7 +217,7 @@ describe('severity and output', () => {
   });
 });
 
-describe('limits and escapes', () => {
+describe.runIf(isFullRun)('limits and escapes', () => {
   const aliases = Array.from({ length: 9 }, (_, n) => `k${n + 1}: &k${n + 1} [${`*k${n},`.repeat(9)}]`).join('\n');
   const archive = (fields) => {
     const block = Buffer.alloc(512);
