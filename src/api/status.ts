@@ -1,6 +1,7 @@
 import { createHost } from '../compiler/host.ts';
 import { FILES_MANIFEST, isEditable, isPersonal, LOCK_FILE, MANIFEST_FILE } from '../model/layout.ts';
 import { guarded, type ProjectOptions } from '../model/options.ts';
+import { narrowedTo } from '../model/request.ts';
 import type { Edit } from '../model/results.ts';
 import type { Lock } from '../model/stored/lock.ts';
 import { installedProject } from '../project/locate.ts';
@@ -96,7 +97,7 @@ const pinned = ({
   select,
 }: Lock['sources'][string] = {}): { commit?: string; selected?: string[] } => ({
   ...(integrity && resolved && /^[0-9a-f]{40,}$/.test(resolved) && { commit: resolved }),
-  ...(select && !select.includes('*') && { selected: select }),
+  ...(narrowedTo(select) && { selected: select }),
 });
 
 /** What is installed, and what the user has edited. */

@@ -7,7 +7,7 @@ import type { Module } from '../model/module.ts';
 import { foldersBySkill } from '../model/patches.ts';
 import type { Program } from '../model/program.ts';
 import type { CompileRequest } from '../model/request.ts';
-import { takenBy } from '../model/request.ts';
+import { narrowedTo, takenBy } from '../model/request.ts';
 import type { Spec } from '../model/spec.ts';
 import { isRemote, isSameSource } from '../model/spec.ts';
 import { formerIntegrities, moduleIntegrity } from '../model/stored/integrity.ts';
@@ -56,7 +56,7 @@ function builtSource(source: LoadedSource, request: CompileRequest, { resolution
 
 /** How much of a git source is read for a selection varies, so the lock hashes only the files that are installed. */
 function hashedPartOf(module: Module, { spec, select }: BuiltSource, program: Program): Module {
-  if (spec.kind !== 'git' || !select || select.includes('*')) return module;
+  if (spec.kind !== 'git' || !narrowedTo(select)) return module;
   return { ...module, files: new Map([...module.files].filter(([path]) => program.files.has(path))) };
 }
 

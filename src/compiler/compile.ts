@@ -7,6 +7,7 @@ import { isShim, isSkillEntry, itemsOf, selectableOf } from '../model/items.ts';
 import type { Module } from '../model/module.ts';
 import type { Renames } from '../model/program.ts';
 import type { CompileRequest, SourceRequest } from '../model/request.ts';
+import { narrowedTo } from '../model/request.ts';
 import { identityOf } from '../model/spec.ts';
 import { append, once, own } from '../support/base/collections.ts';
 import type { Diagnostic } from '../support/base/diagnostics.ts';
@@ -88,7 +89,7 @@ function selectionsOf(
       }),
     );
   return {
-    selections: byCode(({ select }) => only ?? (select?.includes('*') ? undefined : select)),
+    selections: byCode(({ select }) => only ?? narrowedTo(select)),
     positions: new Map(chosen.map(({ module, source }) => [module.code, source.request.position])),
     sources: new Map(chosen.map(({ module, source }) => [module.code, identityOf(source.spec)])),
     exclusions: byCode(({ exclude }) => exclude),

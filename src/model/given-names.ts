@@ -6,6 +6,8 @@ import type { Renames } from './program.ts';
 export interface GivenName {
   /** The code of the item's module. */
   code: string;
+  /** `skill`, `command` or `subagent`. */
+  kind: string;
   /** What its author calls the item. */
   original: string;
   /** What it is installed as. */
@@ -17,6 +19,7 @@ export const givenNames = (renames: Renames = {}, codes = Object.keys(renames)):
   codes.flatMap((code) =>
     Object.entries(own(renames, code) ?? {}).map(([key, given]) => ({
       code,
+      kind: key.replace(/:.*/s, ''),
       original: key.replace(/^\w+:/, ''),
       given,
     })),

@@ -11,7 +11,7 @@ const RELOCATED = /<project-root>|\{root\}|\{bmad_folder\}|\.bmad|(?<!_)bmad\/|_
 /** A quick test on raw bytes. If it fails, `relocate` changes nothing. */
 export const mayNeedRelocation: (file: File) => boolean = perFile((file) => RELOCATED.test(bytesAsText(file)));
 
-/** The variable for a skill's own folder, as a mention's meaning spells it. */
+/** The variable for a skill's own folder, in the spelling that frostpack writes. */
 export const SKILL_ROOT = '{skill-root}';
 
 /** Every spelling of that variable. */

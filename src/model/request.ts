@@ -194,6 +194,10 @@ export function mapRequests(
   };
 }
 
+/** The names to which a selection narrows its source. Undefined if it takes all that the source offers. */
+export const narrowedTo = (select: string[] | undefined): string[] | undefined =>
+  select?.includes('*') ? undefined : select;
+
 /** What an entry of the manifest takes from its source besides the modules that it lists. */
 export const takenBy = ({ modules, skills }: SourceChoices): NamedSource['takes'] =>
   modules?.includes('*') || (!modules && (!skills || skills.includes('*'))) ? 'defaults' : 'nothing';

@@ -31,7 +31,8 @@ const takenIn = (directory) =>
 const entryIn = (directory) => parse(read(directory, 'frostpack.yaml')).sources[0];
 
 /** A new project with only these files of another. */
-const copyOf = (directory, ...names) => scratch(Object.fromEntries(names.map((name) => [name, read(directory, name)])));
+const projectWith = (directory, ...names) =>
+  scratch(Object.fromEntries(names.map((name) => [name, read(directory, name)])));
 
 it('a name means every plugin’s skill of that name, and the manifest keeps it as it was typed', async () => {
   const directory = scratch();
@@ -89,7 +90,7 @@ it.each(['setup', 'jam:setup,tea:setup'])('after a partial fetch of %s, a clone 
   const [cwd, env] = [scratch(), { XDG_CACHE_HOME: scratch() }];
   succeed(['install', `git+${pathToFileURL(folder)}`, '--skill', names, '--tools', 'claude-code'], { cwd, env });
   rmSync(folder, { recursive: true });
-  const clone = copyOf(cwd, 'frostpack.yaml', 'frostpack.lock');
+  const clone = projectWith(cwd, 'frostpack.yaml', 'frostpack.lock');
   succeed(['install', '--frozen', '--offline'], { cwd: clone, env });
   expect(snapshot(clone)).toEqual(snapshot(cwd));
 });
@@ -108,10 +109,10 @@ it('after any choices, the lock, the manifest alone and an update all give the s
         await uninstall({ directory, modules: [skillsIn(directory)[uninstalled]] });
     }
     const [taken, skills] = [takenIn(directory), skillsIn(directory)];
-    const locked = copyOf(directory, 'frostpack.yaml', 'frostpack.lock');
+    const locked = projectWith(directory, 'frostpack.yaml', 'frostpack.lock');
     await install({ directory: locked, frozen: true });
     expect([takenIn(locked), skillsIn(locked)]).toEqual([taken, skills]);
-    const unlocked = copyOf(directory, 'frostpack.yaml');
+    const unlocked = projectWith(directory, 'frostpack.yaml');
     await install({ directory: unlocked });
     expect(takenIn(unlocked)).toEqual(taken);
     expect((await update({ directory })).changes).toEqual([]);

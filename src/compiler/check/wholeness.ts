@@ -1,6 +1,8 @@
 // Reports what a source holds but the project does not get. These are errors for an author, and warnings for someone
 // who installs.
+
 import type { LoadedSource, ReadError, Resolution } from '../../model/compilation.ts';
+import { givenNames } from '../../model/given-names.ts';
 import { isSkillEntry, locateInDescriptor } from '../../model/items.ts';
 import { BMAD, installedPathIn, PROJECT_ROOT } from '../../model/layout.ts';
 import type { Module } from '../../model/module.ts';
@@ -155,10 +157,10 @@ export function installNotices(
 /** One line for all the items that got another name in this compile. */
 export function renameNotices({ renames, leftOut }: Program, before: Renames | undefined): Diagnostic[] {
   const absent = new Set(leftOut.map(({ name }) => name));
-  const fresh = Object.entries(renames).flatMap(([code, names]) =>
-    Object.entries(names).flatMap(([key, name]) =>
-      own(own(before, code), key) || absent.has(name) ? [] : `${key.replace(':', ' ')} of ${code} → ${name}`,
-    ),
+  const fresh = givenNames(renames).flatMap(({ code, kind, original, given }) =>
+    own(own(before, code), `${kind}:${original}`) || absent.has(given)
+      ? []
+      : `${kind} ${original} of ${code} → ${given}`,
   );
   return fresh.length > 0 ? [problem('RENAMED', `Renamed, because the name was taken: ${shortList(fresh)}.`)] : [];
 }

@@ -1,6 +1,7 @@
 import type { Contents, LoadedSource } from '../../model/compilation.ts';
 import { givenNames, renamedTo } from '../../model/given-names.ts';
 import type { SourceRequest } from '../../model/request.ts';
+import { narrowedTo } from '../../model/request.ts';
 import { identityOf, parseSpec } from '../../model/spec.ts';
 import { METHOD, METHOD_REPOSITORY } from '../../model/upstream.ts';
 import { unique } from '../../support/base/collections.ts';
@@ -19,7 +20,7 @@ import { storedReading } from '../sources/readings.ts';
 
 /** The lock knows a folder by the hash of its whole modules, so only a git source is read in part. */
 const focusOf = ({ spec, select }: SourceRequest, { onDemand }: Host): Host['onDemand'] =>
-  spec.kind === 'git' && select && !select.includes('*') ? onDemand : undefined;
+  spec.kind === 'git' && narrowedTo(select) ? onDemand : undefined;
 
 /** The selection by the names that its items have in the source. */
 function selectedIn({ select, knownCodes = [] }: SourceRequest, { renames }: Host): string[] | undefined {

@@ -4,6 +4,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Commit } from '../../model/commit.ts';
 import type { CompileRequest, Pin, SourceRequest } from '../../model/request.ts';
+import { narrowedTo } from '../../model/request.ts';
 import { policyBreach } from '../../model/source-policy.ts';
 import { formatSpec, type GitSpec } from '../../model/spec.ts';
 import { gitObjectsFolder, hasGitObjects } from '../../support/disk/store.ts';
@@ -12,7 +13,7 @@ import { fetchedHead } from './git-commits.ts';
 import { type Extent, openRepository } from './git-objects.ts';
 
 /** Without a selection nearly every small file is needed, and taking them at once often saves a second request. */
-export const firstExtent = ({ select }: SourceRequest): Extent => (select && !select.includes('*') ? 'names' : 'small');
+export const firstExtent = ({ select }: SourceRequest): Extent => (narrowedTo(select) ? 'names' : 'small');
 
 /** Whether the store lacks the repository and its default branch is wanted. That is fetched without listing the refs. */
 export const isFirstFetch = (spec: GitSpec, pin: Pin | undefined, host: Host): boolean =>

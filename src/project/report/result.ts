@@ -3,6 +3,7 @@
 import type { Build, BuiltModule } from '../../model/build.ts';
 import { notesOf } from '../../model/notes.ts';
 import type { ChangeOptions } from '../../model/options.ts';
+import { narrowedTo } from '../../model/request.ts';
 import type { Change, InstallResult, ItemChanges } from '../../model/results.ts';
 import type { Lock } from '../../model/stored/lock.ts';
 import { compare, own, unique } from '../../support/base/collections.ts';
@@ -40,7 +41,7 @@ function moduleResult({ code, version, source }: BuiltModule, project: OpenProje
     source: specForLock(spec, project),
     previousVersion: locked?.version,
     ...(spec.kind === 'git' && { commit: resolved, previousCommit }),
-    ...(select && !select.includes('*') && { selected: select }),
+    ...(narrowedTo(select) && { selected: select }),
   };
 }
 

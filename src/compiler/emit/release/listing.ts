@@ -2,6 +2,7 @@
 
 import renderReadme from '../../../../templates/export-readme.hbs';
 import type { Compilation } from '../../../model/compilation.ts';
+import { givenNames } from '../../../model/given-names.ts';
 import type { About, Module } from '../../../model/module.ts';
 import { skillName } from '../../../model/skill-rules.ts';
 import { isRecord } from '../../../support/base/collections.ts';
@@ -52,9 +53,7 @@ export function listingOf(compilation: Compilation): ExportMetadata {
 /** Warns when the export's name is not the one that its authors would expect. */
 export function namingNotices(compilation: Compilation): Diagnostic[] {
   const others = othersIn(compilation).map(({ code }) => code);
-  const renamed = Object.values(compilation.program.renames)
-    .flatMap((names) => Object.entries(names))
-    .map(([key, name]) => `${key.replace(/^\w+:/, '')} → ${name}`);
+  const renamed = givenNames(compilation.program.renames).map(({ original, given }) => `${original} → ${given}`);
   const messages = [
     others.length > 0 && `The export is named after ${leadOf(compilation).code}, and also holds ${shortList(others)}.`,
     renamed.length > 0 && `Renamed, because the name was taken: ${shortList(renamed)}.`,

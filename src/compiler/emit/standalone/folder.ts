@@ -2,14 +2,13 @@
 
 import { isCommand, isSkillEntry, isSubagent } from '../../../model/items.ts';
 import type { Item } from '../../../model/module.ts';
-import { rewritten } from '../../../model/relocate.ts';
+import { rewritten, SKILL_ROOT } from '../../../model/relocate.ts';
 import { type File, type FileMap, textFile } from '../../../support/base/files.ts';
 import { ancestorsOf, folderOf, isWithin, joinPath, nameOf, relativeTo } from '../../../support/base/paths.ts';
 import { promptIn, withFrontmatterField } from '../../../support/syntax/frontmatter.ts';
 import { contributedBy, joinFiles } from '../files.ts';
 
 export const ENTRY = 'SKILL.md';
-export const SKILL_ROOT = '{skill-root}';
 
 /**
  * The folder that replaces `_bmad` in an export. Git may ignore `_bmad`, and scripts take it as the mark of a project.

@@ -6,7 +6,7 @@ import { commandOf, isSkillEntry } from '../../../model/items.ts';
 import { BMAD, HELP_TABLE, promptPath } from '../../../model/layout.ts';
 import type { Item } from '../../../model/module.ts';
 import type { Answers, LinkedItem, Program } from '../../../model/program.ts';
-import { rewritten } from '../../../model/relocate.ts';
+import { rewritten, SKILL_ROOT } from '../../../model/relocate.ts';
 import { AGENT_PLUGIN } from '../../../model/tools/plugin-hosts.ts';
 import { memoize, sortedUnique } from '../../../support/base/collections.ts';
 import type { Diagnostic } from '../../../support/base/diagnostics.ts';
@@ -29,7 +29,6 @@ import {
   type FilePlaces,
   inheritedFields,
   repointer,
-  SKILL_ROOT,
   withFolders,
 } from './folder.ts';
 import { ALL_SETTINGS } from './known-steps.ts';

@@ -1,9 +1,10 @@
 // Notes that are appended to a tool's copy of a plain package's skill, subagent or command. They tell the model where
 // the package's other files and items are, in the cases where we cannot rewrite the path or the name itself.
 
+import { givenNames } from '../../../model/given-names.ts';
 import { BMAD, promptPath } from '../../../model/layout.ts';
 import type { Program } from '../../../model/program.ts';
-import { groupBy, memoize, own, perObject, unique } from '../../../support/base/collections.ts';
+import { groupBy, memoize, perObject, unique } from '../../../support/base/collections.ts';
 import { bytesAsText, textOf } from '../../../support/base/files.ts';
 import { ancestorsOf, folderOf, isCode, topOf } from '../../../support/base/paths.ts';
 import { IN_USER_SKILLS } from '../../read/mentions/item-names.ts';
@@ -104,12 +105,11 @@ const hasUnplacedName = (text: string, name: string): boolean =>
 /** Gives the new name of a renamed item that is installed, where `withItemNames` leaves the old one. */
 const renameNotes = ({ items, files, renames }: Program): Note[] =>
   items.flatMap(({ module, item: { path } }) =>
-    Object.entries(own(renames, module.code) ?? {}).flatMap(([key, name]): Note[] => {
-      const [kind, old = ''] = key.split(':');
+    givenNames(renames, [module.code]).flatMap(({ kind, original, given }): Note[] => {
       const file = files.get(path)?.file;
-      const text = `Here this package's ${kind} \`${old}\` is called \`${name}\`.`;
-      const isInstalled = module.items.some((item) => item.name === name);
-      return isInstalled && file && hasUnplacedName(textOf(file), old) ? [[path, text]] : [];
+      const text = `Here this package's ${kind} \`${original}\` is called \`${given}\`.`;
+      const isInstalled = module.items.some((item) => item.name === given);
+      return isInstalled && file && hasUnplacedName(textOf(file), original) ? [[path, text]] : [];
     }),
   );
 

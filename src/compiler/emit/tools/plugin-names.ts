@@ -1,10 +1,12 @@
 // Claude Code prefixes the names of a plugin's items and servers with the plugin's name. In a project they have no
 // prefix, so texts are adjusted.
+
 import type { Server } from '../../../model/components.ts';
+import { givenNames } from '../../../model/given-names.ts';
 import { isSubagent } from '../../../model/items.ts';
 import type { Module } from '../../../model/module.ts';
 import type { Program } from '../../../model/program.ts';
-import { own, perObject } from '../../../support/base/collections.ts';
+import { perObject } from '../../../support/base/collections.ts';
 import type { Setup } from './setup.ts';
 
 /**
@@ -37,7 +39,7 @@ const installedNames = perObject(({ modules, renames }: Program) => {
   const namesOf = ({ code, items }: Module): Map<string, string> => {
     const present = items.map((item) => (isSubagent(item) ? item.persona.displayName : item.name));
     return new Map([
-      ...Object.entries(own(renames, code) ?? {}).map(([key, name]) => [key.replace(/^\w+:/, ''), name] as const),
+      ...givenNames(renames, [code]).map(({ original, given }) => [original, given] as const),
       ...present.map((name) => [name, name] as const),
     ]);
   };
