@@ -47,7 +47,7 @@ export interface Host extends Pick<CommonOptions, 'offline' | 'onProgress'> {
    * whole module, so the `approved` ones are read whole.
    */
   onDemand?: { approved: string[] };
-  /** The names that the lock has given to items, which a selection may use and a source does not know. */
+  /** The lock's renamed items. A selection may use an item's new name, but a source is read by the original one. */
   renames?: Renames;
 }
 

@@ -20,7 +20,7 @@ interface Offer {
   lockedRenames: GivenName[];
 }
 
-/** Whether an item that is installed under its own name has this name. */
+/** Whether some item of this name was not renamed. */
 const isKept = (name: string, { items, renamed }: Offer): boolean =>
   items.filter((item) => isNamed(item, name)).length > namesGivenFor(name, renamed).length;
 
@@ -36,7 +36,7 @@ function installedNames(name: string, offer: Offer): string[] {
       ? [name, ...successors]
       : successors;
   const isKnown = name === '*' || isKept(name, offer) || renamedTo(name, renamed) || unread.includes(name);
-  // A request already has the given name of each item that it means and that was renamed before.
+  // Only this command's renames are added. For those in the lock, the request already lists the installed names.
   const newlyGiven = namesGivenFor(name, renamed).filter((given) => !renamedTo(given, lockedRenames));
   return isKnown ? [name, ...newlyGiven] : newlyGiven;
 }
@@ -58,7 +58,10 @@ function declaredNames(installed: string[], offer: Offer): string[] {
   return sortedUnique(installed.flatMap(spell));
 }
 
-/** A source's selection for the lock and for the manifest. `readings` are those of its chosen modules. */
+/**
+ * The items that the project selects and excludes from a source, as the lock and the manifest each spell them.
+ * `readings` are the modules that the project takes from that source.
+ */
 export function selectionOf(
   { request }: LoadedSource,
   readings: ModuleReading[],

@@ -8,9 +8,9 @@ export interface GivenName {
   code: string;
   /** `skill`, `command` or `subagent`. */
   kind: string;
-  /** What its author calls the item. */
+  /** The item's name in its source. */
   original: string;
-  /** What it is installed as. */
+  /** The name under which the item is installed. */
   given: string;
 }
 

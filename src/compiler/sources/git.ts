@@ -28,11 +28,11 @@ export interface Needs {
 /** After this many requests for contents, the next one asks for all that is left. */
 const MOST_REQUESTS = 4;
 
-/** Each function adds blobs to those at hand. */
+/** Two ways to load blobs into memory by their ids. */
 interface BlobLoader {
-  /** Takes what the store has, and returns the ids that it lacks. */
+  /** Loads the blobs that the store has, and returns the ids of the others. */
   fromStore: (ids: string[]) => Promise<string[]>;
-  /** Takes them from the store, or else from the repository. */
+  /** Loads all the blobs, and fetches from the repository those that the store lacks. */
   load: (ids: string[]) => Promise<void>;
 }
 

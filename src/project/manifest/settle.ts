@@ -194,7 +194,7 @@ export function settledManifest(
   const records = all.map(({ entry: { source, ...choices }, codes }) => [
     source,
     {
-      // The manifest's lists keep the user's order, which means nothing and must not change the lock.
+      // Sort each list of names, so that reordering it in the manifest does not change the lock.
       ...mapValues(choices, (names) => names?.toSorted(compare)),
       codes: codes.filter((code) => code !== 'core' || !implied || choices.modules?.includes(code)).sort(compare),
     },

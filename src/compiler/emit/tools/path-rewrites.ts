@@ -76,7 +76,7 @@ function brokenReferences({ references }: Program, placements: Placements): Refe
 export const tiedSkills = (program: Program, placements: Placements): Set<string | undefined> =>
   new Set(brokenReferences(program, placements).flatMap(({ from }) => (isCode(from) ? partOf(from, placements) : [])));
 
-/** A path in the prompt `from`, and what a copy of the prompt says in its place. */
+/** The prompt `from` names the file or folder `to` as `written`. A tool's copy of it says `replacement` instead. */
 export interface PathRewrite {
   from: string;
   to: string;

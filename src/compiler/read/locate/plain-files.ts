@@ -84,7 +84,10 @@ function referencedBy(from: string, text: string, search: ReferenceSearch): stri
   return unique([...paths, ...linked]).flatMap((path) => filesAt(path, from, search));
 }
 
-/** What a prompt's paths from a variable name. Unlike `referencedBy`, this follows a placeholder to its folder. */
+/**
+ * The files that a prompt names by paths that start at the plugin's or the skill's variable. Unlike `referencedBy`, this
+ * takes a path with a placeholder, such as `forms/<kind>.md`, to mean all of `forms`.
+ */
 function anchoredIn(from: string, text: string, search: ReferenceSearch): string[] {
   return anchoredMentions(text).flatMap(({ means = '' }) => {
     const base = topOf(means) === SKILL_ROOT ? search.skillOf(from) : search.root.folder;

@@ -19,7 +19,10 @@ const PATH = String.raw`[\p{L}\p{N}_.@+/-]*(?:[\p{L}\p{N}_/-]|\.\.)`;
 const PLACEHOLDER_START = '[<{$*]';
 const ANCHORED_PATH = new RegExp(`(?:${ANCHOR})/(${PATH})(?=(${PLACEHOLDER_START})|)`, 'gu');
 
-/** A path with a placeholder means the folder before it. The mentions are loose, since a step may make that folder. */
+/**
+ * Finds those paths in a text. One with a placeholder, such as `forms/<kind>.md`, stands for the folder `forms`. Each has
+ * the weight `loose`, so a missing target is not reported: the skill may create it when it runs.
+ */
 export function anchoredMentions(text: string): Mention[] {
   if (!text.includes('PLUGIN_ROOT') && !text.includes('}/..')) return [];
   const lineOf = lineIndex(text);

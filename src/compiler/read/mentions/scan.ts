@@ -58,7 +58,7 @@ interface Scan {
   textMatches: Weighed[];
   /** The items that the file names in other ways than by a path. */
   named: Mention[];
-  /** The paths that start at a variable for one of the package's folders. */
+  /** The paths that start at the variable for the plugin's folder, or climb out of the skill's folder. */
   anchored: Mention[];
 }
 
